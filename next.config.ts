@@ -1,0 +1,10 @@
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  poweredByHeader: false,
+  devIndicators: false,
+  // `npm run check` runs tsc; running it again here would double the wait on a first start.
+  typescript: { ignoreBuildErrors: true },
+};
+
+export default config;
