@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+const HOURS_IN_A_YEAR = 365 * 24;
+const RARE_EVENT_METRICS = ["error_rate", "incomplete_rate"];
+
+export const MetricName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(
+    /^[a-z][a-z0-9_]{0,63}$/,
+    "A metric's name is up to 64 letters, digits and underscores, starting with a letter",
+  );
+
+/** Five points would let a rare failure grow severalfold, so those metrics get one. */
+export function defaultMargin(metric: string): number {
+  return RARE_EVENT_METRICS.includes(metric) ? 0.01 : 0.05;
+}
+
+const Margin = z
+  .number()
+  .min(0, "A margin is how much worse the metric may get, so it cannot be negative")
+  .max(10, "A margin is a fraction: 0.05 is five points of a rate, or 5% of an amount");
+
+const Safeguard = z
+  .strictObject({ metric: MetricName, margin: Margin.optional() })
+  .transform(({ metric, margin }) => ({ metric, margin: margin ?? defaultMargin(metric) }))
+  .pipe(z.strictObject({ metric: MetricName, margin: Margin }));
+
+export const Goal = z.strictObject({
+  metric: MetricName.default("cost"),
+  safeguards: z
+    .array(Safeguard)
+    .max(10)
+    .refine(
+      (safeguards) => new Set(safeguards.map(({ metric }) => metric)).size === safeguards.length,
+      "Each metric can be a safeguard only once",
+    )
+    .prefault([{ metric: "error_rate" }, { metric: "thumbs_up" }]),
+  min_hours: z.number().min(0).max(HOURS_IN_A_YEAR).default(24),
+  planned_units: z.int().min(1).max(1_000_000_000).default(1000),
+  auto_pause: z.boolean().default(false),
+});
+export type Goal = z.infer<typeof Goal>;
+
+export const DEFAULT_GOAL: Goal = Goal.parse({});
