@@ -1,0 +1,63 @@
+export type Params = Record<string, string | number | boolean | null | undefined>;
+
+export interface ApiRequest {
+  path: string;
+  method?: "GET" | "POST" | "PATCH" | "DELETE";
+  params?: Params;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** Null when no answer arrived. */
+    readonly status: number | null,
+    readonly body: unknown = null,
+  ) {
+    super(message);
+  }
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : "Something went wrong.";
+}
+
+/** Empty parameters are left out, so an unset filter can be passed as it is. */
+export function apiUrl(path: string, params: Params = {}): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(params)) {
+    if (value != null && value !== "") query.set(name, String(value));
+  }
+  return query.size > 0 ? `${path}?${query}` : path;
+}
+
+export function goToSignIn(): void {
+  const { pathname, search } = window.location;
+  window.location.assign(apiUrl("/sign-in", { next: pathname + search }));
+}
+
+function refusalMessage(status: number, body: unknown): string {
+  const hasError = typeof body === "object" && body !== null && "error" in body;
+  return hasError && typeof body.error === "string" ? body.error : `The server answered ${status}.`;
+}
+
+async function send({ path, method = "GET", params, body = {}, signal }: ApiRequest): Promise<Response> {
+  const write = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  try {
+    return await fetch(apiUrl(path, params), { method, signal, ...(method === "GET" ? {} : write) });
+  } catch (error) {
+    if (signal?.aborted) throw error;
+    throw new ApiError("The server cannot be reached. Check that Splitlane is running.", null);
+  }
+}
+
+export async function api<Result>(request: ApiRequest): Promise<Result> {
+  const response = await send(request);
+  if (response.ok) return (response.status === 204 ? null : await response.json()) as Result;
+
+  // Under /api/auth a 401 means a wrong password, which the form itself shows.
+  if (response.status === 401 && !request.path.startsWith("/api/auth/")) goToSignIn();
+  const body: unknown = await response.json().catch(() => null);
+  throw new ApiError(refusalMessage(response.status, body), response.status, body);
+}

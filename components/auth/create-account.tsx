@@ -1,0 +1,47 @@
+import { useState, type ReactNode } from "react";
+import type { UseFormReturn } from "react-hook-form";
+import { api } from "@/components/api/client";
+import type { Organization } from "@/components/shell/organization";
+import { rememberOrganization } from "@/components/shell/remembered-organization";
+import { Banner } from "@/components/ui/banner";
+import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import type { Credentials } from "./credential-fields";
+
+export interface NewAccount extends Credentials {
+  token: string;
+  organization_name?: string;
+}
+
+type Answer = { organization: Organization } | { confirmation_required: true };
+
+export function enterOrganization({ id }: Organization): void {
+  rememberOrganization(id);
+  window.location.assign("/");
+}
+
+export function CreateAccount({ form, children }: { form: UseFormReturn<NewAccount>; children: ReactNode }) {
+  const [unconfirmedEmail, setUnconfirmedEmail] = useState<string | null>(null);
+
+  async function signUp(account: NewAccount) {
+    const body = { ...account, token: account.token.trim() };
+    const answer = await api<Answer>({ method: "POST", path: "/api/auth/sign-up", body });
+    if ("organization" in answer) enterOrganization(answer.organization);
+    else setUnconfirmedEmail(account.email);
+  }
+
+  if (unconfirmedEmail) {
+    return (
+      <Banner title="Confirm your email address">
+        Open the link sent to {unconfirmedEmail}, then sign in.
+      </Banner>
+    );
+  }
+
+  return (
+    <Form form={form} onSubmit={signUp}>
+      {children}
+      <FormError />
+      <SubmitButton>Create account</SubmitButton>
+    </Form>
+  );
+}

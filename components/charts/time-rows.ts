@@ -1,0 +1,42 @@
+import { DURATION_MS, type Bucket, type Moment } from "@/components/format/dates";
+
+export interface TimePoint {
+  time: Moment;
+  value: number | null;
+  /** An interval, drawn as a band around the line. */
+  range?: [low: number, high: number];
+}
+
+export interface TimeRow {
+  timeMs: number;
+  /** One for each series, in order. */
+  points: Omit<TimePoint, "time">[];
+}
+
+const MAX_FILLED_BUCKETS = 2000;
+
+/** One row a bucket, quiet buckets included, so that a pause in traffic keeps its width on the axis. */
+export function timeRows(
+  series: readonly (readonly TimePoint[])[],
+  bucket: Bucket,
+  whenMissing: 0 | null,
+): TimeRow[] {
+  const byTime = series.map(
+    (points) => new Map(points.map(({ time, ...point }) => [new Date(time).getTime(), point])),
+  );
+  const times = new Set(byTime.flatMap((points) => [...points.keys()]));
+
+  const stepMs = DURATION_MS[bucket];
+  const firstMs = Math.min(...times);
+  const lastMs = Math.max(...times);
+  if ((lastMs - firstMs) / stepMs <= MAX_FILLED_BUCKETS) {
+    for (let timeMs = firstMs; timeMs < lastMs; timeMs += stepMs) times.add(timeMs);
+  }
+
+  return [...times]
+    .sort((a, b) => a - b)
+    .map((timeMs) => ({
+      timeMs,
+      points: byTime.map((points) => points.get(timeMs) ?? { value: whenMissing }),
+    }));
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import { Button } from "./button";
+
+export interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  onClose: () => void;
+  wide?: boolean;
+  children?: ReactNode;
+}
+
+/** Open for as long as it is rendered, so each opening starts with fresh state. */
+export function Dialog({ title, description, onClose, wide, children }: DialogProps) {
+  const [opener] = useState(() => (typeof document === "undefined" ? null : document.activeElement));
+
+  function returnFocus() {
+    if (opener instanceof HTMLElement) opener.focus();
+  }
+
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-scrim p-3 sm:py-[10vh]">
+          <Radix.Content
+            onCloseAutoFocus={returnFocus}
+            // A stray click must not throw away a half-filled form or a key that is shown once.
+            onInteractOutside={(event) => event.preventDefault()}
+            className={clsx(
+              "relative flex w-full min-w-0 animate-appear flex-col gap-4 rounded-xl border bg-surface p-5 shadow-overlay outline-none",
+              wide ? "max-w-3xl" : "max-w-lg",
+            )}
+          >
+            <div className="pr-8">
+              <Radix.Title className="text-base font-semibold">{title}</Radix.Title>
+              <Radix.Description asChild>
+                <div className="mt-1 text-muted empty:hidden">{description}</div>
+              </Radix.Description>
+            </div>
+            {children}
+            <Button
+              variant="ghost"
+              size="icon"
+              icon={<X />}
+              aria-label="Close"
+              onClick={onClose}
+              className="absolute top-4 right-4"
+            />
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogFooter({ children }: { children: ReactNode }) {
+  return (
+    <div className="-mx-5 mt-1 -mb-5 flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-canvas px-5 py-3">
+      {children}
+    </div>
+  );
+}
