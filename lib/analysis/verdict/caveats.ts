@@ -1,0 +1,107 @@
+import type { Note, OpenItem, VariantSummary } from "../analysis";
+import { MIN_UNITS } from "../statistics/estimate";
+import { findingOn, type Contest } from "./contest";
+import { changeClause, isCost, percent } from "./wording";
+
+const WIDE_GAP = 0.05;
+/** Small shares, as of rated calls, differ widely long before they differ by five points. */
+const WIDE_RATIO = 2;
+const SMALLEST_WIDE_GAP = 0.01;
+/** A challenger that answers this much less often is being judged on its survivors. */
+const UNANSWERED_GAP = 0.1;
+const MOSTLY = 0.5;
+/** So that 100% against 95%, which doubles hold as a hair over five points, is not over five points. */
+const ROUNDING = 1e-12;
+
+interface Shares {
+  control: number;
+  challenger: number;
+}
+
+const SHARES = {
+  rated_gap: { field: "rated_share", happening: "are rated" },
+  aborted_gap: { field: "aborted_share", happening: "are abandoned by the caller" },
+  priced_gap: { field: "priced_share", happening: "have a price" },
+  fallbacks: { field: "fallback_share", happening: "are answered by a fallback" },
+} as const satisfies Record<string, { field: keyof VariantSummary; happening: string }>;
+type ShareReason = keyof typeof SHARES;
+
+/** What a reader should know about a challenger beside the goal and its safeguards. */
+export function notesOn(contest: Contest): Note[] {
+  const variant = contest.challenger.name;
+  const notes: Note[] = [];
+
+  for (const finding of contest.findings) {
+    if (finding.comparison.role === "other" && finding.comparison.outcome === "worse") {
+      notes.push({
+        reason: "metric_worse",
+        variant,
+        metric: finding.metric.name,
+        text: changeClause(finding),
+      });
+    }
+  }
+  if (Math.min(contest.control.units, contest.challenger.units) < MIN_UNITS) return notes;
+
+  for (const reason of ["rated_gap", "aborted_gap", "priced_gap", "fallbacks"] as const) {
+    if (isWideGap(sharesOf(contest, reason))) {
+      notes.push({ reason, variant, metric: null, text: shareClause(contest, reason) });
+    }
+  }
+  return notes;
+}
+
+/** Reasons that a lead on the goal cannot be taken at its word. They hold whatever the safeguards are. */
+export function objectionsTo(contest: Contest): OpenItem[] {
+  const objections: OpenItem[] = [];
+  const object = (metric: string | null, text: string) =>
+    objections.push({ reason: "withheld", variant: contest.challenger.name, metric, text, more_units: null });
+
+  const goal = contest.goal.metric.name;
+  const perUnit = findingOn(contest, "cost_per_unit");
+  if (goal === "cost" && perUnit?.comparison.outcome === "worse")
+    object("cost_per_unit", changeClause(perUnit));
+  if (isCost(goal) && Math.abs(excess(sharesOf(contest, "priced_gap"))) > WIDE_GAP + ROUNDING) {
+    object(goal, shareClause(contest, "priced_gap"));
+  }
+
+  const errorRate = findingOn(contest, "error_rate")?.comparison;
+  const errors = { control: errorRate?.control_mean ?? 0, challenger: errorRate?.mean ?? 0 };
+  if (oftenUnanswered(sharesOf(contest, "fallbacks"))) {
+    object("error_rate", shareClause(contest, "fallbacks"));
+  } else if (oftenUnanswered(errors)) {
+    object("error_rate", contrast(contest, errors, "fail"));
+  }
+
+  // A caller who gives up on a hanging model leaves no error, latency or rating behind.
+  if (excess(sharesOf(contest, "aborted_gap")) > UNANSWERED_GAP)
+    object(null, shareClause(contest, "aborted_gap"));
+  return objections;
+}
+
+function sharesOf({ control, challenger }: Contest, reason: ShareReason): Shares {
+  const { field } = SHARES[reason];
+  return { control: control[field] ?? 0, challenger: challenger[field] ?? 0 };
+}
+
+function excess({ control, challenger }: Shares): number {
+  return challenger - control;
+}
+
+function isWideGap(shares: Shares): boolean {
+  const gap = Math.abs(excess(shares));
+  const smaller = Math.min(shares.control, shares.challenger);
+  return gap > WIDE_GAP + ROUNDING || (gap > SMALLEST_WIDE_GAP && smaller + gap > WIDE_RATIO * smaller);
+}
+
+function oftenUnanswered(shares: Shares): boolean {
+  return excess(shares) > UNANSWERED_GAP || shares.challenger >= MOSTLY;
+}
+
+function shareClause(contest: Contest, reason: ShareReason): string {
+  return contrast(contest, sharesOf(contest, reason), SHARES[reason].happening);
+}
+
+function contrast({ control, challenger }: Contest, shares: Shares, happening: string): string {
+  return `${percent(shares.challenger)} of ${challenger.name}'s calls ${happening} against ${percent(shares.control)} of ${control.name}'s`;
+}

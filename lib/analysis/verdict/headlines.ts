@@ -1,0 +1,70 @@
+import type { OpenItem, TimeLeft, VariantSummary } from "../analysis";
+import { MIN_UNITS } from "../statistics/estimate";
+import { isMeasured, qualityFindings, safeguardsOf, type Contest } from "./contest";
+import { unmeasuredClause } from "./open-items";
+import { changeClause, count, duration, list, percent, reassuranceClause } from "./wording";
+
+export function brokenSplitHeadline(variants: readonly VariantSummary[]): string {
+  const seen = variants.map(({ name, unit_share: share }) => `${name} has ${percent(share ?? 0)}`);
+  const planned = variants.map(({ planned_share: share }) => percent(share));
+  return `Do not trust these results, because the split is broken: ${list(seen)} of the units, where ${list(planned)} were planned`;
+}
+
+export function harmfulHeadline(harmful: readonly string[], failures: readonly string[]): string {
+  return `Stop sending traffic to ${list(harmful)}: ${failures.join(", and ")}`;
+}
+
+export function collectingHeadline(
+  variants: readonly VariantSummary[],
+  items: readonly OpenItem[],
+  time: TimeLeft,
+): string {
+  if (variants.every(({ requests }) => requests === 0)) {
+    return `No calls with a unit id have entered this test yet, and each variant needs ${MIN_UNITS} units before a verdict`;
+  }
+  const short = variants
+    .filter(({ units }) => units < MIN_UNITS)
+    .map(({ name, units }) => `${name} has ${units}`);
+  const reasons = items.filter(({ reason }) => reason === "min_hours").map(({ text }) => text);
+  if (short.length > 0) reasons.unshift(`each variant needs ${MIN_UNITS} units (${list(short)})`);
+  return `Too early to tell: ${reasons.join(", and ")}${waitClause(time, "a first verdict")}`;
+}
+
+export function winnerHeadline(contest: Contest): string {
+  const lead = changeClause(contest.goal);
+  const others = safeguardsOf(contest).filter((finding) => finding !== contest.goal);
+  const quality = others.find((finding) => finding.metric.feedback && isMeasured(finding));
+  const featured = quality ?? others[0];
+  return featured ? `${lead}, and ${reassuranceClause(featured)}` : lead;
+}
+
+export function qualityUnmeasuredHeadline(contest: Contest): string {
+  const [quality] = qualityFindings(contest);
+  const cause = quality ? unmeasuredClause(contest, quality) : "the goal has no feedback safeguard";
+  return `${changeClause(contest.goal)}, but nobody has checked its answers: ${cause}`;
+}
+
+export function controlWinsHeadline(control: string, contests: readonly Contest[]): string {
+  return `Keep ${control}: ${list(contests.map(({ goal }) => changeClause(goal)))}`;
+}
+
+export function undecidedHeadline({ goal }: Contest, items: readonly OpenItem[], time: TimeLeft): string {
+  const objections = items.filter(({ reason }) => reason === "withheld").map(({ text }) => text);
+  if (objections.length > 0) {
+    // Beside a cost per unit that is higher, a bare "costs less" would read as a contradiction.
+    const lead = `${changeClause(goal)}${goal.metric.name === "cost" ? " per call" : ""}`;
+    return `${lead}, but that is not a win while ${objections.join(", and ")}`;
+  }
+
+  const opening = goal.comparison.outcome === "better" ? `${changeClause(goal)}, but` : "No verdict yet:";
+  const reasons = items.map(({ text }) => text).join(", and ");
+  const isTooClose = items.some(({ reason, more_units: more }) => reason === "goal_unclear" && more === null);
+  const outlook = isTooClose ? "; more traffic is unlikely to separate them" : waitClause(time, "an answer");
+  return `${opening} ${reasons}${outlook}`;
+}
+
+function waitClause({ state, hours, more_units: moreUnits }: TimeLeft, awaited: string): string {
+  if (state === "no_new_units") return "; no new units are arriving, so waiting alone may not settle it";
+  if (hours !== null) return `; expect ${awaited} in ${duration(hours)}`;
+  return moreUnits === null ? "" : `; expect ${awaited} after about ${count(moreUnits, "more unit")}`;
+}

@@ -1,0 +1,94 @@
+import type { Interval } from "../statistics/estimate";
+import type { Finding } from "./compare";
+
+const TWO_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const AS_TYPED = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 });
+const LIST = new Intl.ListFormat("en-GB");
+
+const COST_SUFFIXES = new Map([
+  ["cost", ""],
+  ["cost_per_unit", " per unit"],
+]);
+
+export function isCost(metric: string): boolean {
+  return COST_SUFFIXES.has(metric);
+}
+
+function figure(value: number): string {
+  return (value < 10 ? TWO_DIGITS : WHOLE).format(value);
+}
+
+export function percent(share: number): string {
+  return `${figure(share * 100)}%`;
+}
+
+export function count(amount: number, noun: string): string {
+  const digits = WHOLE.format(amount);
+  return `${digits} ${noun}${digits === "1" ? "" : "s"}`;
+}
+
+export function list(items: readonly string[]): string {
+  return LIST.format(items);
+}
+
+export function duration(hours: number): string {
+  if (hours < 1) return "under an hour";
+  if (hours < 48) return `about ${count(hours, "hour")}`;
+  return hours > 365 * 24 ? "over a year" : `about ${count(hours / 24, "day")}`;
+}
+
+function points(digits: string): string {
+  return digits === "1" ? "1 point" : `${digits} points`;
+}
+
+/** "5-point margin" or "5% margin". */
+export function marginPhrase({ metric, comparison }: Finding): string {
+  const digits = AS_TYPED.format((comparison.margin ?? 0) * 100);
+  return metric.kind === "rate" ? `${digits}-point margin` : `${digits}% margin`;
+}
+
+/** "nano costs 61–74% less" or "nano's latency is 12–30% higher", for a difference that is significant. */
+export function changeClause(finding: Finding): string {
+  const { variant, metric, label, difference } = finding.comparison;
+  const rose = (difference ?? 0) > 0;
+  const size = sizeOfChange(finding);
+  const costSuffix = COST_SUFFIXES.get(metric);
+  if (costSuffix !== undefined) return `${variant} costs ${size} ${rose ? "more" : "less"}${costSuffix}`;
+  return `${variant}'s ${label} is ${size} ${rose ? "higher" : "lower"}`;
+}
+
+function sizeOfChange({ metric, estimate }: Finding): string {
+  if (estimate === null) return "somewhat";
+  if (metric.kind === "rate") return points(range(estimate, 100, 1));
+
+  if (estimate.lift !== null) {
+    // Costs, times and counts cannot fall by more than all they are. Reported amounts can go below zero.
+    const limit = !metric.feedback && estimate.difference < 0 ? 1 : Infinity;
+    return `${range(estimate.lift, 100, limit)}%`;
+  }
+  if (metric.displayUnit === "usd") return `$${range(estimate, 1)}`;
+  return metric.displayUnit === "ms" ? `${range(estimate, 1)} ms` : range(estimate, 1);
+}
+
+function range({ lower, upper }: Interval, scale: number, limit = Infinity): string {
+  const [one, other] = [Math.abs(lower), Math.abs(upper)];
+  const from = figure(Math.min(one, other, limit) * scale);
+  const to = figure(Math.min(Math.max(one, other), limit) * scale);
+  return from === to ? from : `${from}–${to}`;
+}
+
+/** "thumbs-up is at most 2.1 points lower, inside your 5-point margin", for a safeguard that passed. */
+export function reassuranceClause(finding: Finding): string {
+  const { label, kind, better, worst_case: worstCase } = finding.comparison;
+  const canBeWorse = worstCase !== null && (better === "lower" ? worstCase > 0 : worstCase < 0);
+  if (!canBeWorse) return `${label} is no worse`;
+
+  const size = Math.abs(worstCase);
+  const amount = kind === "rate" ? points(figure(size * 100)) : percent(size);
+  return `${label} is at most ${amount} ${better === "lower" ? "higher" : "lower"}, inside your ${marginPhrase(finding)}`;
+}
+
+export function failureClause(finding: Finding): string {
+  return `${changeClause(finding)}, beyond your ${marginPhrase(finding)}`;
+}
