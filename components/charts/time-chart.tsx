@@ -83,7 +83,16 @@ function SeriesMarks({
   const valueOf = (row: TimeRow) => row.points[position]?.value ?? null;
   const rangeOf = (row: TimeRow) => row.points[position]?.range ?? null;
   if (stacked)
-    return <Bar dataKey={valueOf} stackId="total" fill={color} maxBarSize={28} isAnimationActive={false} />;
+    return (
+      <Bar
+        dataKey={valueOf}
+        stackId="total"
+        fill={color}
+        fillOpacity={0.85}
+        maxBarSize={28}
+        isAnimationActive={false}
+      />
+    );
 
   const values = rows.map(valueOf);
   return (
@@ -188,7 +197,7 @@ export function TimeChart(props: Props) {
             ifOverflow="extendDomain"
             stroke="var(--color-muted)"
             strokeDasharray="4 4"
-            label={{ ...TICK, value: reference.label, position: "insideBottomLeft" }}
+            label={{ ...TICK, value: reference.label, position: "insideTopRight" }}
           />
         ))}
         {series.map((one, position) => (

@@ -63,7 +63,7 @@ export function AppShell({ children }: { children: ReactNode }) {
     <div className="min-h-dvh bg-surface md:pl-56">
       <a
         href="#content"
-        className="fixed top-2 left-2 z-50 rounded-md bg-ink px-3 py-1.5 font-medium text-surface not-focus:-translate-y-16"
+        className="fixed top-2 left-2 z-50 rounded-md bg-ink px-3 py-1.5 font-medium text-surface not-focus:-translate-y-16 not-focus:opacity-0"
       >
         Skip to content
       </a>

@@ -14,10 +14,7 @@ import { usePathname } from "next/navigation";
 
 const GROUPS = [
   {
-    pages: [
-      { href: "/", label: "Overview", Icon: LayoutDashboard },
-      { href: "/playground", label: "Playground", Icon: SquareTerminal },
-    ],
+    pages: [{ href: "/", label: "Overview", Icon: LayoutDashboard }],
   },
   {
     title: "Prompts",
@@ -29,6 +26,7 @@ const GROUPS = [
   {
     title: "Traffic",
     pages: [
+      { href: "/playground", label: "Playground", Icon: SquareTerminal },
       { href: "/analytics", label: "Analytics", Icon: ChartColumn },
       { href: "/requests", label: "Requests", Icon: List },
     ],

@@ -12,8 +12,8 @@ export function SidebarButton({ kind, name, detail, ...rest }: Props) {
   return (
     <button
       type="button"
-      aria-label={`${kind}: ${name}`}
-      className="flex w-full items-center gap-2 rounded-md p-1.5 text-left hover:bg-selected/60"
+
+      className="relative flex w-full items-center gap-2 rounded-md p-1.5 text-left hover:bg-selected/60"
       {...rest}
     >
       <span
@@ -22,6 +22,7 @@ export function SidebarButton({ kind, name, detail, ...rest }: Props) {
       >
         {initial?.segment}
       </span>
+      <span className="sr-only">{kind}: </span>
       <span className="min-w-0 flex-1">
         <span title={name} className="block truncate font-medium">
           {name}

@@ -8,7 +8,7 @@ import { useFieldControl } from "./field";
 const FRAME = clsx(
   "relative flex max-w-full min-w-0 items-center rounded-md border border-line-strong bg-surface shadow-xs",
   "-outline-offset-1 outline-accent focus-within:outline-2",
-  "has-disabled:bg-subtle has-disabled:text-muted has-aria-invalid:border-bad has-aria-invalid:outline-bad",
+  "has-[>:disabled]:bg-subtle has-[>:disabled]:text-muted has-aria-invalid:border-bad has-aria-invalid:outline-bad",
 );
 
 // Phones zoom in on a focused control whose text is under 16 px.

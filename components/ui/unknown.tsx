@@ -7,7 +7,7 @@ export function Unknown({ reason }: { reason: string }) {
       <button
         type="button"
         aria-label={`Unknown: ${reason}`}
-        className="-mx-1.5 -my-0.5 cursor-help rounded-sm px-1.5 py-0.5 font-normal text-muted underline decoration-dotted underline-offset-2"
+        className="-mx-1.5 -my-0.5 cursor-help rounded-sm px-1.5 py-0.5 font-normal text-muted hover:bg-selected"
       >
         {UNKNOWN}
       </button>
