@@ -14,7 +14,7 @@ function opening(block: Block): JsonObject {
   if (block.type === "tool_use") {
     return { type: block.type, id: block.id, name: block.name, input: {}, caller: { type: "direct" } };
   }
-  if (block.type === "text") return { type: block.type, text: "", citations: null };
+  if (block.type === "text") return { type: block.type, text: "" };
   return { type: block.type, thinking: "", signature: "" };
 }
 

@@ -97,7 +97,7 @@ export function messagesReply(reply: JsonObject, asked: JsonObject): JsonObject 
     ...messagesHeading(reply, asked),
     content: [
       ...(thinking ? [{ type: "thinking", thinking, signature: "" }] : []),
-      ...(text ? [{ type: "text", text, citations: null }] : []),
+      ...(text ? [{ type: "text", text }] : []),
       ...toolUses,
     ],
     ...stopFields(choice, { refused: Boolean(message.refusal), calledTools: toolUses.length > 0 }, asked),
