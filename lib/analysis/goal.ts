@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { BUILT_IN_METRICS } from "./metrics";
 
 const HOURS_IN_A_YEAR = 365 * 24;
 const RARE_EVENT_METRICS = ["error_rate", "incomplete_rate"];
@@ -17,6 +18,10 @@ export function defaultMargin(metric: string): number {
   return RARE_EVENT_METRICS.includes(metric) ? 0.01 : 0.05;
 }
 
+function isBuiltInRate(metric: string): boolean {
+  return BUILT_IN_METRICS.some(({ name, kind }) => name === metric && kind === "rate");
+}
+
 const Margin = z
   .number()
   .min(0, "A margin is how much worse the metric may get, so it cannot be negative")
@@ -25,7 +30,11 @@ const Margin = z
 const Safeguard = z
   .strictObject({ metric: MetricName, margin: Margin.optional() })
   .transform(({ metric, margin }) => ({ metric, margin: margin ?? defaultMargin(metric) }))
-  .pipe(z.strictObject({ metric: MetricName, margin: Margin }));
+  .pipe(z.strictObject({ metric: MetricName, margin: Margin }))
+  .refine(({ metric, margin }) => margin < 1 || !isBuiltInRate(metric), {
+    path: ["margin"],
+    error: "A rate's margin is a fraction below 1: 0.05 is five points",
+  });
 
 export const Goal = z.strictObject({
   metric: MetricName.default("cost"),

@@ -2,7 +2,7 @@ import type { MetricDefinition } from "../metrics";
 import { MIN_UNITS } from "./estimate";
 import { alphaFor, tuningFor } from "./multiplier";
 import { rateVariance, worseSign } from "./safeguard";
-import { unitsToSettle } from "./units-to-settle";
+import { questionOf, unitsToSettle } from "./units-to-settle";
 
 export interface Plan {
   /** The rate expected of every variant, such as 0.7 for thumbs-up. */
@@ -38,13 +38,10 @@ export function unitsNeeded(plan: Plan): number | null {
 
   const units = Math.ceil((MIN_UNITS * pairWeight) / Math.min(controlWeight, challengerWeight));
   const standardError = Math.sqrt(((controlVariance + challengerVariance) * pairWeight) / units);
-  const pairUnits = unitsToSettle(
-    { distance: margin, standardError, units },
-    {
-      alpha: alphaFor(challengerWeights.length),
-      tuning: tuningFor(plan.plannedUnits, controlWeight, challengerWeight),
-    },
-  );
+  const pairUnits = unitsToSettle(questionOf(margin, standardError), units, {
+    alpha: alphaFor(challengerWeights.length),
+    tuning: tuningFor(plan.plannedUnits, controlWeight, challengerWeight),
+  });
   if (pairUnits === null) return null;
 
   const totalWeight = weights.reduce((total, weight) => total + weight, 0);

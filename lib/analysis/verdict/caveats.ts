@@ -26,13 +26,14 @@ const SHARES = {
 } as const satisfies Record<string, { field: keyof VariantSummary; happening: string }>;
 type ShareReason = keyof typeof SHARES;
 
-/** What a reader should know about a challenger beside the goal and its safeguards. */
+/** What a reader should know about a challenger beside its result on the goal and any failed safeguard. */
 export function notesOn(contest: Contest): Note[] {
   const variant = contest.challenger.name;
   const notes: Note[] = [];
 
   for (const finding of contest.findings) {
-    if (finding.comparison.role === "other" && finding.comparison.outcome === "worse") {
+    const { role, outcome, safeguard } = finding.comparison;
+    if (outcome === "worse" && role !== "goal" && safeguard !== "failed") {
       notes.push({
         reason: "metric_worse",
         variant,
@@ -103,5 +104,5 @@ function shareClause(contest: Contest, reason: ShareReason): string {
 }
 
 function contrast({ control, challenger }: Contest, shares: Shares, happening: string): string {
-  return `${percent(shares.challenger)} of ${challenger.name}'s calls ${happening} against ${percent(shares.control)} of ${control.name}'s`;
+  return `${percent(shares.challenger)} of ${challenger.name}'s calls ${happening} (${percent(shares.control)} of ${control.name}'s)`;
 }

@@ -11,6 +11,7 @@ export interface Finding {
   comparison: Comparison;
   metric: MetricDefinition;
   design: Design;
+  sums: { control: Sums; challenger: Sums };
   estimate: Estimate | null;
   check: SafeguardCheck | null;
 }
@@ -103,7 +104,7 @@ function compareSums(
     safeguard: margin === null ? null : (check?.state ?? "open"),
     worst_case: check?.worstCase ?? null,
   };
-  return { comparison, metric, design, estimate, check };
+  return { comparison, metric, design, sums: { control, challenger }, estimate, check };
 }
 
 function liftOf(difference: number | null, controlMean: number | null): number | null {

@@ -2,7 +2,7 @@ import type { OpenItem, TimeLeft, VariantSummary } from "../analysis";
 import { MIN_UNITS } from "../statistics/estimate";
 import { isMeasured, qualityFindings, safeguardsOf, type Contest } from "./contest";
 import { unmeasuredClause } from "./open-items";
-import { changeClause, count, duration, list, percent, reassuranceClause } from "./wording";
+import { changeClause, count, duration, list, percent, reassuranceClause, roughly } from "./wording";
 
 export function brokenSplitHeadline(variants: readonly VariantSummary[]): string {
   const seen = variants.map(({ name, unit_share: share }) => `${name} has ${percent(share ?? 0)}`);
@@ -52,7 +52,7 @@ export function undecidedHeadline({ goal }: Contest, items: readonly OpenItem[],
   const objections = items.filter(({ reason }) => reason === "withheld").map(({ text }) => text);
   if (objections.length > 0) {
     // Beside a cost per unit that is higher, a bare "costs less" would read as a contradiction.
-    const lead = `${changeClause(goal)}${goal.metric.name === "cost" ? " per call" : ""}`;
+    const lead = changeClause(goal, { perCall: true });
     return `${lead}, but that is not a win while ${objections.join(", and ")}`;
   }
 
@@ -66,5 +66,7 @@ export function undecidedHeadline({ goal }: Contest, items: readonly OpenItem[],
 function waitClause({ state, hours, more_units: moreUnits }: TimeLeft, awaited: string): string {
   if (state === "no_new_units") return "; no new units are arriving, so waiting alone may not settle it";
   if (hours !== null) return `; expect ${awaited} in ${duration(hours)}`;
-  return moreUnits === null ? "" : `; expect ${awaited} after about ${count(moreUnits, "more unit")}`;
+  return moreUnits === null
+    ? ""
+    : `; expect ${awaited} after about ${count(roughly(moreUnits), "more unit")}`;
 }

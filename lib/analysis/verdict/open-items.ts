@@ -1,9 +1,11 @@
 import type { AnalysisInput, OpenItem, VariantSummary } from "../analysis";
-import { MIN_UNITS } from "../statistics/estimate";
-import { unitsToSettle } from "../statistics/units-to-settle";
+import { estimateDifference, MIN_UNITS } from "../statistics/estimate";
+import { checkSafeguard } from "../statistics/safeguard";
+import { grow } from "../statistics/sums";
+import { questionOf, unitsToSettle, type Question } from "../statistics/units-to-settle";
 import { objectionsTo } from "./caveats";
 import type { Finding } from "./compare";
-import { isMeasured, safeguardsOf, type Contest } from "./contest";
+import { hasQualityEvidence, isMeasured, safeguardsOf, type Contest } from "./contest";
 import { count, isCost, list, marginPhrase } from "./wording";
 
 /** What every test waits for before any verdict. */
@@ -36,9 +38,10 @@ export function openItemsOf(contest: Contest, totalUnits: number): OpenItem[] {
   const items =
     goal.comparison.outcome === "better" ? objectionsTo(contest) : [goalItem(contest, totalUnits)];
   for (const finding of safeguardsOf(contest)) {
+    const hasPassed = finding.comparison.safeguard === "passed";
     if (isMeasured(finding)) {
-      if (finding.comparison.safeguard === "open") items.push(safeguardItem(finding, totalUnits));
-    } else if (finding !== goal) {
+      if (!hasPassed) items.push(safeguardItem(finding, totalUnits));
+    } else if (finding !== goal && !(hasPassed && hasQualityEvidence(contest))) {
       items.push(unmeasuredItem(contest, finding, totalUnits));
     }
   }
@@ -50,7 +53,7 @@ function goalItem(contest: Contest, totalUnits: number): OpenItem {
   const { estimate, metric } = goal;
   if (estimate === null || !isMeasured(goal)) return unmeasuredItem(contest, goal, totalUnits);
 
-  const question = { distance: Math.abs(estimate.difference), standardError: estimate.standardError };
+  const question = questionOf(Math.abs(estimate.difference), estimate.standardError);
   return {
     reason: "goal_unclear",
     variant: challenger.name,
@@ -62,13 +65,32 @@ function goalItem(contest: Contest, totalUnits: number): OpenItem {
 
 function safeguardItem(finding: Finding, totalUnits: number): OpenItem {
   const { variant, metric, label } = finding.comparison;
+  const question = safeguardQuestion(finding);
   return {
     reason: "safeguard_open",
     variant,
     metric,
     text: `${variant}'s ${label} could still be worse than your ${marginPhrase(finding)} allows`,
-    more_units: finding.check && moreUnits(finding, finding.check, totalUnits),
+    more_units: question && moreUnits(finding, question, totalUnits),
   };
+}
+
+function safeguardQuestion({ metric, comparison, sums, design, check }: Finding): Question | null {
+  const { margin } = comparison;
+  if (check === null || margin === null) return null;
+  if (metric.kind === "amount") return questionOf(check.distance, check.standardError);
+
+  // With few events a rate's variance is mostly its floor, which fades much faster than the usual 1/n.
+  const standardErrorAfter = (growth: number) => {
+    const estimate = estimateDifference(
+      "rate",
+      grow(sums.control, growth),
+      grow(sums.challenger, growth),
+      design,
+    );
+    return estimate ? checkSafeguard(metric, margin, estimate).standardError : Infinity;
+  };
+  return { distance: check.distance, standardErrorAfter };
 }
 
 function unmeasuredItem(contest: Contest, finding: Finding, totalUnits: number): OpenItem {
@@ -102,12 +124,8 @@ export function unmeasuredClause({ control, challenger }: Contest, { comparison 
 }
 
 /** Only some units have a value of a metric and only two variants are compared, so the whole test grows in proportion. */
-function moreUnits(
-  { comparison, design }: Finding,
-  { distance, standardError }: { distance: number; standardError: number },
-  totalUnits: number,
-): number | null {
+function moreUnits({ comparison, design }: Finding, question: Question, totalUnits: number): number | null {
   const units = comparison.control_units + comparison.units;
-  const needed = unitsToSettle({ distance, standardError, units }, design);
+  const needed = unitsToSettle(question, units, design);
   return needed === null ? null : Math.max(1, Math.ceil(((needed - units) * totalUnits) / units));
 }

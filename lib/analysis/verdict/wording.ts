@@ -6,13 +6,8 @@ const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const AS_TYPED = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 });
 const LIST = new Intl.ListFormat("en-GB");
 
-const COST_SUFFIXES = new Map([
-  ["cost", ""],
-  ["cost_per_unit", " per unit"],
-]);
-
 export function isCost(metric: string): boolean {
-  return COST_SUFFIXES.has(metric);
+  return metric === "cost" || metric === "cost_per_unit";
 }
 
 function figure(value: number): string {
@@ -28,6 +23,11 @@ export function count(amount: number, noun: string): string {
   return `${digits} ${noun}${digits === "1" ? "" : "s"}`;
 }
 
+/** For forecasts, whose later digits mean nothing. */
+export function roughly(amount: number): number {
+  return Number(amount.toPrecision(2));
+}
+
 export function list(items: readonly string[]): string {
   return LIST.format(items);
 }
@@ -35,7 +35,7 @@ export function list(items: readonly string[]): string {
 export function duration(hours: number): string {
   if (hours < 1) return "under an hour";
   if (hours < 48) return `about ${count(hours, "hour")}`;
-  return hours > 365 * 24 ? "over a year" : `about ${count(hours / 24, "day")}`;
+  return hours > 365 * 24 ? "more than a year" : `about ${count(hours / 24, "day")}`;
 }
 
 function points(digits: string): string {
@@ -49,12 +49,16 @@ export function marginPhrase({ metric, comparison }: Finding): string {
 }
 
 /** "nano costs 61–74% less" or "nano's latency is 12–30% higher", for a difference that is significant. */
-export function changeClause(finding: Finding): string {
+export function changeClause(finding: Finding, { perCall = false } = {}): string {
   const { variant, metric, label, difference } = finding.comparison;
   const rose = (difference ?? 0) > 0;
   const size = sizeOfChange(finding);
-  const costSuffix = COST_SUFFIXES.get(metric);
-  if (costSuffix !== undefined) return `${variant} costs ${size} ${rose ? "more" : "less"}${costSuffix}`;
+  if (isCost(metric)) {
+    // A percentage needs no "per call"; a sum of dollars does.
+    const isBare = metric === "cost" && !perCall && finding.estimate?.lift !== null;
+    const per = metric === "cost" ? " per call" : " per unit";
+    return `${variant} costs ${size} ${rose ? "more" : "less"}${isBare ? "" : per}`;
+  }
   return `${variant}'s ${label} is ${size} ${rose ? "higher" : "lower"}`;
 }
 
