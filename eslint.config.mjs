@@ -11,6 +11,7 @@ const OUTER_LAYERS = {
 const FRAMEWORKS = {
   regex: "^(next($|/)|@prisma/|@/lib/db/(generated|prisma)|@/lib/runtime)",
   message: "The gateway runs without Next and Prisma.",
+  allowTypeImports: true,
 };
 const INPUT_OUTPUT = {
   regex: "^(node:(?!crypto$)|pg$|undici$|@/lib/(db/|log$))",

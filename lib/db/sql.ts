@@ -1,0 +1,25 @@
+import pg from "pg";
+
+/** Plain SQL, for the gateway and for totals. Every call has its pool's deadline. */
+export interface Sql {
+  query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+  /** How many rows one statement of bulk work may take. On a single connection, calls wait behind it. */
+  pageRows: number;
+}
+
+const { INT8, NUMERIC } = pg.types.builtins;
+
+// Sums stay exact in the database; what is read from it goes on to JSON, which has doubles only.
+const types: pg.CustomTypesConfig = {
+  getTypeParser: (oid: number) => (oid === INT8 || oid === NUMERIC ? Number : pg.types.getTypeParser(oid)),
+};
+
+export function sqlOn(pool: pg.Pool): Sql {
+  return {
+    // Statements have no name, since a transaction pooler keeps none. Hot ones are functions,
+    // whose plans the server caches by itself.
+    query: async <Row>(text: string, values: unknown[] = []) =>
+      (await pool.query({ text, values, types })).rows as Row[],
+    pageRows: pool.options.max === 1 ? 500 : 20_000,
+  };
+}

@@ -1,0 +1,109 @@
+// Installs and builds whatever is missing or out of date. Runs before any package is installed.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+const BUILD_ENV = {
+  NEXT_TELEMETRY_DISABLED: "1",
+  CHECKPOINT_DISABLE: "1",
+  // Prisma would download a schema engine that `generate` never runs. Any existing file stops that.
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+};
+
+export function run(command, args, { env, stdio = "inherit" } = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio, env: { ...process.env, ...env } });
+  if (status === 0) return;
+  console.error(`splitlane: "${[command, ...args].join(" ")}" failed${error ? `: ${error.message}` : ""}.`);
+  process.exit(status ?? 1);
+}
+
+// Build output goes to standard error, so that it never mixes with a command's own output.
+const runQuietly = (command, args) => run(command, args, { env: BUILD_ENV, stdio: ["ignore", 2, 2] });
+
+function filesUnder(path) {
+  if (!existsSync(path)) return [];
+  if (!statSync(path).isDirectory()) return path.endsWith(".test.ts") ? [] : [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesUnder(join(path, name)));
+}
+
+function fingerprint(inputs) {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap((input) => filesUnder(join(root, input)))) {
+    hash.update(file.slice(root.length)).update(readFileSync(file));
+  }
+  return hash.digest("hex");
+}
+
+/** Runs `make` unless `output` was last made from these same inputs. */
+async function whenStale(output, inputs, make) {
+  const stamp = join(root, output, ".made-from");
+  const current = fingerprint(inputs);
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === current) return;
+  await make();
+  writeFileSync(stamp, current);
+}
+
+/** npm notes what it installed in a lock file of its own, so an install made by hand counts too. */
+function packagesAreCurrent() {
+  const installedLock = join(root, "node_modules/.package-lock.json");
+  if (!existsSync(installedLock)) return false;
+  const packagesOf = (path) => JSON.parse(readFileSync(path, "utf8")).packages;
+  const installed = packagesOf(installedLock);
+  return Object.entries(packagesOf(join(root, "package-lock.json"))).every(
+    ([path, wanted]) =>
+      path === "" || wanted.optional || wanted.devOptional || installed[path]?.version === wanted.version,
+  );
+}
+
+export async function bundle(entryPoints) {
+  const { build } = await import("esbuild");
+  await build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    sourcemap: true,
+  });
+}
+
+export async function ensureBuilt({ dashboard }) {
+  if (!packagesAreCurrent()) runQuietly("npm", ["ci", "--include=dev", "--ignore-scripts"]);
+
+  await whenStale("lib/db/generated", ["package-lock.json", "prisma/schema.prisma"], () =>
+    runQuietly(process.execPath, ["node_modules/prisma/build/index.js", "generate", "--no-hints"]),
+  );
+  await whenStale("dist", ["package-lock.json", "lib", "server"], () => {
+    rmSync(join(root, "dist"), { recursive: true, force: true });
+    return bundle({
+      cli: "server/cli.ts",
+      "database-worker": "server/embedded/database-worker.ts",
+      "auth-worker": "server/embedded/auth-worker.ts",
+    });
+  });
+  if (!dashboard) return;
+  const inputs = [
+    "package-lock.json",
+    "next.config.ts",
+    "middleware.ts",
+    "app",
+    "components",
+    "lib",
+    "public",
+  ];
+  await whenStale(".next", inputs, () =>
+    runQuietly(process.execPath, ["node_modules/next/dist/bin/next", "build"]),
+  );
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await ensureBuilt({ dashboard: true });
