@@ -1,0 +1,40 @@
+import { actionIn, namesTest, READS, targetOf, WRITES } from "@/lib/ab-tests/actions";
+import { createTest } from "@/lib/ab-tests/drafts";
+import { listTests, testWithRollup } from "@/lib/ab-tests/rollup";
+import { requireTest } from "@/lib/ab-tests/rows";
+import { TestDraft } from "@/lib/ab-tests/schema";
+import { deleteTest } from "@/lib/ab-tests/transitions";
+import { guarded } from "@/lib/http/guards";
+import { readJson } from "@/lib/http/read-input";
+import { throttle } from "@/lib/http/throttle";
+import type { Actor } from "@/lib/organizations/actor";
+import { runtime } from "@/lib/runtime";
+
+const countWrite = (org: Actor) =>
+  throttle({
+    name: `ab-tests:${org.id}`,
+    uses: 20,
+    seconds: 60,
+    message: "A/B tests can be changed 20 times a minute.",
+  });
+
+export const GET = guarded("member", async ({ org, request }) => {
+  if (!namesTest(request)) return Response.json(await listTests(org.id));
+  const { id, action } = targetOf(request);
+  const read = action === null ? null : actionIn(READS, action);
+  const test = await requireTest(runtime().prisma, org.id, id);
+  return read ? read(test, request) : Response.json(await testWithRollup(test));
+});
+
+export const POST = guarded("admin", async ({ org, request }) => {
+  await countWrite(org);
+  if (!namesTest(request))
+    return Response.json(await createTest(org, await readJson(request, TestDraft)), { status: 201 });
+  const { id, action } = targetOf(request);
+  return actionIn(WRITES, action)(org, id, request);
+});
+
+export const DELETE = guarded("admin", async ({ org, request }) => {
+  await countWrite(org);
+  return Response.json(await deleteTest(org, targetOf(request).id));
+});

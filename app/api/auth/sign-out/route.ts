@@ -1,0 +1,7 @@
+import { signOut } from "@/lib/auth/sign-in";
+import { open } from "@/lib/http/guards";
+
+export const POST = open(async ({ session }) => {
+  await signOut(session);
+  return Response.json({ user: null });
+});

@@ -1,0 +1,6 @@
+import { guarded } from "@/lib/http/guards";
+import { withdrawInvitation } from "@/lib/organizations/invitations";
+
+export const DELETE = guarded("admin", async ({ org, pathId }) =>
+  Response.json(await withdrawInvitation(org, await pathId())),
+);

@@ -1,0 +1,90 @@
+// What `?action=` can ask of one test.
+import { analyzeTest } from "@/lib/analysis/analyze-tests";
+import { readHistory } from "@/lib/analysis/monitor/history";
+import { Id, NoFields } from "@/lib/fields";
+import { ApiError } from "@/lib/http/api-error";
+import { readJson, readQuery } from "@/lib/http/read-input";
+import type { Actor } from "@/lib/organizations/actor";
+import { lookUpAssignment } from "./assignment";
+import { auditTrail } from "./audit";
+import { cloneTest, updateTest } from "./drafts";
+import { ExportQuery, exportTest } from "./export";
+import { readHealth } from "./health";
+import { AssignmentQuery, ResultsQuery } from "./reports";
+import { listResults } from "./rollup";
+import type { TestRow } from "./rows";
+import {
+  CloneOptions,
+  CompleteOptions,
+  PauseOptions,
+  RampOptions,
+  ResplitOptions,
+  TestChange,
+} from "./schema";
+import { startWarnings } from "./start-warnings";
+import { readTimeline } from "./timeline";
+import { moveTest, rampTest, resplitTest, rollOut, startTest } from "./transitions";
+
+type Read = (test: TestRow, request: Request) => Promise<Response>;
+type Write = (org: Actor, id: string, request: Request) => Promise<Response>;
+
+const ok = async (value: Promise<unknown>) => Response.json(await value);
+const created = async (value: Promise<unknown>) => Response.json(await value, { status: 201 });
+
+export const READS: Record<string, Read> = {
+  results: (test, request) => ok(listResults(test, readQuery(request, ResultsQuery))),
+  analysis: (test) => ok(analyzeTest(test)),
+  assignment: (test, request) => ok(lookUpAssignment(test, readQuery(request, AssignmentQuery).unit)),
+  export: (test, request) => exportTest(test, readQuery(request, ExportQuery).level),
+  timeline: (test) => ok(readTimeline(test)),
+  history: (test) => ok(readHistory(test)),
+  health: (test) => ok(readHealth(test)),
+  audit: (test) => ok(auditTrail(test)),
+  warnings: (test) => ok(startWarnings(test)),
+};
+
+const complete: Write = async (org, id, request) => {
+  const { winner } = await readJson(request, CompleteOptions);
+  return ok(winner ? rollOut(org, id, winner) : moveTest(org, id, "complete"));
+};
+
+export const WRITES: Record<string, Write> = {
+  update: async (org, id, request) => ok(updateTest(org, id, await readJson(request, TestChange))),
+  start: async (org, id, request) => {
+    await readJson(request, NoFields);
+    return ok(startTest(org, id));
+  },
+  pause: async (org, id, request) => {
+    const { mode } = await readJson(request, PauseOptions);
+    return ok(moveTest(org, id, mode === "freeze" ? "freeze" : "pause"));
+  },
+  complete,
+  stop: complete,
+  end_rollout: async (org, id, request) => {
+    await readJson(request, NoFields);
+    return ok(moveTest(org, id, "end_rollout"));
+  },
+  ramp: async (org, id, request) =>
+    ok(rampTest(org, id, (await readJson(request, RampOptions)).traffic_percentage)),
+  resplit: async (org, id, request) =>
+    created(resplitTest(org, id, (await readJson(request, ResplitOptions)).weights)),
+  clone: async (org, id, request) =>
+    created(cloneTest(org, id, (await readJson(request, CloneOptions)).name)),
+};
+
+export const namesTest = (request: Request): boolean =>
+  ["testId", "action"].some((name) => new URL(request.url).searchParams.has(name));
+
+export function targetOf(request: Request): { id: string; action: string | null } {
+  const query = new URL(request.url).searchParams;
+  const id = Id.safeParse(query.get("testId"));
+  if (!id.success) throw new ApiError("invalid", "Invalid testId format — must be a UUID");
+  return { id: id.data, action: query.get("action")?.trim().toLowerCase() || null };
+}
+
+export function actionIn<Handler>(table: Record<string, Handler>, action: string | null): Handler {
+  const handler = action !== null && Object.hasOwn(table, action) ? table[action] : undefined;
+  if (handler) return handler;
+  const problem = action === null ? "Missing action" : `Unknown action: ${action.slice(0, 100)}`;
+  throw new ApiError("invalid", `${problem}. Use one of ${Object.keys(table).join(", ")}.`);
+}

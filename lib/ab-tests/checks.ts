@@ -1,0 +1,79 @@
+import { metricDefinitions } from "@/lib/analysis/metric-store";
+import { modelNamed, readCatalogue } from "@/lib/catalog/models";
+import type { Model } from "@/lib/catalog/schema";
+import type { Transaction } from "@/lib/db/changes";
+import { ApiError } from "@/lib/http/api-error";
+import type { TestRow } from "./rows";
+import type { Variant } from "./schema";
+
+type References = Pick<TestRow, "model" | "variants" | "goal">;
+
+const invalid = (message: string) => new ApiError("invalid", message);
+
+const catalogueOf = (tx: Transaction, orgId: string) =>
+  readCatalogue(tx, orgId).catch((cause: unknown) => {
+    const fields = { code: "GATEWAY_MODEL_LIST_UNAVAILABLE" };
+    throw new ApiError("unavailable", "The model catalogue cannot be read. Try again shortly.", {
+      fields,
+      cause,
+    });
+  });
+
+function checkOverride({ name, config_override: override }: Variant, model: Model): void {
+  const dropped = Object.keys(override ?? {}).find((key) => model.dropped_params.includes(key));
+  if (dropped)
+    throw invalid(`Variant ${name} overrides ${dropped}, which ${model.name} does not take and would drop`);
+  if (model.provider_kind === "anthropic" && (override?.temperature ?? 0) > 1) {
+    throw invalid(`Variant ${name} sets a temperature above 1, which ${model.name} does not take`);
+  }
+}
+
+function checkModels(catalogue: Model[], variants: Variant[]): Variant[] {
+  const missing = new Set<string>();
+  const checked = variants.map((variant) => {
+    const model = modelNamed(catalogue, variant.model);
+    if (model) checkOverride(variant, model);
+    else missing.add(variant.model);
+    return { ...variant, model: model?.name ?? variant.model };
+  });
+  if (missing.size > 0)
+    throw new ApiError("invalid", "invalid_model_group", { fields: { missing: [...missing] } });
+  return checked;
+}
+
+async function checkPrompts(tx: Transaction, orgId: string, variants: Variant[]): Promise<void> {
+  for (const { name, prompt_template_id: template_id, prompt_version_id: id } of variants) {
+    if (
+      id &&
+      template_id &&
+      !(await tx.promptVersion.count({ where: { id, template_id, organization_id: orgId } }))
+    ) {
+      throw invalid(
+        `Variant ${name}: prompt_version_id is not a version of that prompt template in this organization`,
+      );
+    }
+  }
+}
+
+async function checkGoal(tx: Transaction, orgId: string, goal: References["goal"]): Promise<void> {
+  const metrics = (await metricDefinitions(tx, orgId)).filter(({ deleted }) => !deleted);
+  for (const { metric: name, margin } of [{ metric: goal.metric, margin: 0 }, ...goal.safeguards]) {
+    const metric = metrics.find((candidate) => candidate.name === name);
+    if (!metric) throw invalid(`The goal names the metric ${name}, which does not exist`);
+    if (metric.kind === "rate" && margin >= 1)
+      throw invalid(`The margin of ${name} must be below 1: for five points, send 0.05`);
+  }
+}
+
+/** Checks everything that a test points at. Gives its models back in the catalogue's own spelling. */
+export async function checkReferences(tx: Transaction, orgId: string, test: References): Promise<References> {
+  const catalogue = await catalogueOf(tx, orgId);
+  const variants = checkModels(catalogue, test.variants);
+  await checkPrompts(tx, orgId, variants);
+  await checkGoal(tx, orgId, test.goal);
+  return {
+    model: test.model && (modelNamed(catalogue, test.model)?.name ?? test.model),
+    variants,
+    goal: test.goal,
+  };
+}

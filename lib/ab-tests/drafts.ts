@@ -1,0 +1,77 @@
+import { v7 as uuidv7 } from "uuid";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
+import { lookupName } from "@/lib/catalog/schema";
+import { ApiError } from "@/lib/http/api-error";
+import { audit, type Author } from "./audit";
+import { checkReferences } from "./checks";
+import { asTestRow, presentOne, requireTest, type TestRow } from "./rows";
+import type { AbTest, TestChange, TestDraft } from "./schema";
+
+const MAX_NAME_LENGTH = 255;
+
+/** What a clone or a new period takes over. */
+export function settingsOf(test: TestRow): Omit<TestDraft, "name"> {
+  const { description, model, traffic_percentage, variants, assignment_unit, streaming, goal } = test;
+  return { description, model, traffic_percentage, variants, assignment_unit, streaming, goal };
+}
+
+/** The first of "name (2)", "name (3)" and so on that is free. */
+export async function nextName(tx: Transaction, { name, organization_id }: TestRow): Promise<string> {
+  const rows = await tx.abTest.findMany({ where: { organization_id }, select: { name: true } });
+  const taken = new Set(rows.map((row) => row.name));
+  const [, stem = name, own = "1"] = /^(.+) \((\d{1,3})\)$/s.exec(name) ?? [];
+  for (let number = Number(own) + 1; ; number++) {
+    const suffix = ` (${number})`;
+    const candidate = [...stem].slice(0, MAX_NAME_LENGTH - suffix.length).join("") + suffix;
+    if (!taken.has(candidate)) return candidate;
+  }
+}
+
+type Lineage = Partial<Pick<TestRow, "status" | "frozen" | "started_at" | "precedence" | "previous_test_id">>;
+
+export function insertTest(
+  tx: Transaction,
+  orgId: string,
+  draft: TestDraft,
+  lineage: Lineage = {},
+): Promise<TestRow> {
+  const id = uuidv7();
+  return tx.abTest
+    .create({ data: { ...draft, id, organization_id: orgId, precedence: id, ...lineage } })
+    .then(asTestRow, ifTaken("An A/B test"));
+}
+
+export const createTest = (by: Author, draft: TestDraft): Promise<AbTest> =>
+  changeOrganization(by.id, async (tx) => {
+    const references = await checkReferences(tx, by.id, { ...draft, model: draft.model ?? null });
+    const test = await insertTest(tx, by.id, { ...draft, ...references });
+    await audit(tx, by, test.id, "create");
+    return presentOne(tx, test);
+  });
+
+export const updateTest = (by: Author, id: string, change: TestChange): Promise<AbTest> =>
+  changeOrganization(by.id, async (tx) => {
+    const current = await requireTest(tx, by.id, id);
+    if (current.status !== "draft") throw new ApiError("conflict", "Only draft A/B tests can be edited.");
+    if (change.model !== undefined && lookupName(change.model ?? "") !== lookupName(current.model ?? "")) {
+      throw new ApiError("invalid", "model cannot be changed. Create a new test for another model.");
+    }
+    const references = await checkReferences(tx, by.id, { ...current, ...change, model: current.model });
+    const test = await tx.abTest
+      .update({ where: { id }, data: { ...change, ...references } })
+      .then(asTestRow, ifTaken("An A/B test"));
+    await audit(tx, by, id, "update", change);
+    return presentOne(tx, test);
+  });
+
+/** Not checked until it starts, so that a test whose model has gone can be cloned and mended. */
+export const cloneTest = (by: Author, id: string, name?: string): Promise<AbTest> =>
+  changeOrganization(by.id, async (tx) => {
+    const original = await requireTest(tx, by.id, id);
+    const test = await insertTest(tx, by.id, {
+      ...settingsOf(original),
+      name: name ?? (await nextName(tx, original)),
+    });
+    await audit(tx, by, test.id, "clone", { from_test_id: id });
+    return presentOne(tx, test);
+  });

@@ -1,0 +1,59 @@
+import { analyzeTests } from "@/lib/analysis/analyze-tests";
+import { listRequestRows } from "@/lib/requests/rows";
+import type { RequestPage } from "@/lib/requests/schema";
+import { runtime } from "@/lib/runtime";
+import { averagesOf, roundedRatio } from "@/lib/totals/averages";
+import { readVariantTotals, sumOf, type VariantTotal } from "@/lib/totals/variant-totals";
+import type { ListedTest, ResultsQuery, TestWithRollup, VariantRollup } from "./reports";
+import { findTests, presentOne, presentTest, type TestRow } from "./rows";
+
+const rollupOf = (total: VariantTotal): VariantRollup => ({
+  variant_name: total.variant_name,
+  request_count: total.calls,
+  requests: total.calls,
+  ...averagesOf(total),
+  total_tokens: total.tokens,
+  error_count: total.errors,
+  success_rate: roundedRatio(total.calls - total.errors, total.calls, 4),
+  units: total.unkeyed ? null : total.units,
+});
+
+export async function testWithRollup(test: TestRow): Promise<TestWithRollup> {
+  const totals = await readVariantTotals(test.organization_id, test.id);
+  const rollups = (unkeyed: boolean) =>
+    test.variants.flatMap(({ name }) =>
+      totals.filter((total) => total.variant_name === name && total.unkeyed === unkeyed).map(rollupOf),
+    );
+  return {
+    ...(await presentOne(runtime().prisma, test)),
+    metrics: rollups(false),
+    unkeyed_metrics: rollups(true),
+    results_recorded: totals.length > 0,
+  };
+}
+
+export async function listTests(orgId: string): Promise<ListedTest[]> {
+  const tests = await findTests(runtime().prisma, orgId);
+  const analyses = await analyzeTests(orgId, tests);
+  return analyses.map(({ test, analysis, results }) => {
+    const { status, variant, summary } = analysis.verdict;
+    return {
+      ...presentTest(test, tests),
+      request_count: results,
+      verdict: test.status === "draft" ? null : { status, variant, summary },
+    };
+  });
+}
+
+export async function listResults(
+  test: TestRow,
+  { variant, success, ...paging }: ResultsQuery,
+): Promise<RequestPage> {
+  const totals = (await readVariantTotals(test.organization_id, test.id)).filter(
+    ({ variant_name }) => variant === undefined || variant_name === variant,
+  );
+  const total = sumOf(totals, ({ calls, errors }) =>
+    success === undefined ? calls : success ? calls - errors : errors,
+  );
+  return listRequestRows(test.organization_id, { test_id: test.id, variant, success }, paging, total);
+}

@@ -1,0 +1,124 @@
+import { changeOrganization, type Transaction } from "@/lib/db/changes";
+import { ApiError } from "@/lib/http/api-error";
+import { parseOr } from "@/lib/json/parse-or";
+import { dropTestTotals } from "@/lib/totals/drop";
+import { audit, type Author } from "./audit";
+import { checkReferences } from "./checks";
+import { insertTest, nextName, settingsOf } from "./drafts";
+import { type Action, advance } from "./lifecycle";
+import { asTestRow, presentOne, requireTest, type TestRow } from "./rows";
+import { type AbTest, type Variant, Variants } from "./schema";
+
+type Changes = Partial<Pick<TestRow, "winner" | "traffic_percentage" | "model" | "variants">>;
+
+const invalid = (message: string) => new ApiError("invalid", message);
+
+/** Call it inside `changeOrganization`, whose lock makes the check and the write one step. */
+export async function applyAction(
+  tx: Transaction,
+  by: Author,
+  test: TestRow,
+  action: Action,
+  { changes = {}, details }: { changes?: Changes; details?: object } = {},
+): Promise<TestRow> {
+  const state = advance(test, action);
+  const now = new Date();
+  const row = await tx.abTest.update({
+    where: { id: test.id, organization_id: by.id },
+    data: {
+      ...state,
+      ...changes,
+      started_at: test.started_at ?? now,
+      completed_at: test.completed_at ?? (state.status === "completed" ? now : null),
+    },
+  });
+  await audit(tx, by, test.id, action, details);
+  return asTestRow(row);
+}
+
+/** Runs a change on a test whose state allows `action`. */
+function change(
+  by: Author,
+  id: string,
+  action: Action,
+  run: (tx: Transaction, test: TestRow) => Promise<TestRow>,
+): Promise<AbTest> {
+  return changeOrganization(by.id, async (tx) => {
+    const test = await requireTest(tx, by.id, id);
+    advance(test, action);
+    return presentOne(tx, await run(tx, test));
+  });
+}
+
+export const moveTest = (
+  by: Author,
+  id: string,
+  action: "pause" | "freeze" | "complete" | "end_rollout",
+): Promise<AbTest> => change(by, id, action, (tx, test) => applyAction(tx, by, test, action));
+
+/** What a draft points at may have changed since it was saved. What a paused test uses cannot have. */
+export const startTest = (by: Author, id: string): Promise<AbTest> =>
+  change(by, id, "start", async (tx, test) => {
+    const changes = test.status === "draft" ? await checkReferences(tx, by.id, test) : {};
+    return applyAction(tx, by, test, "start", { changes });
+  });
+
+function variantNamed({ variants }: TestRow, name: string): Variant {
+  const loosely = variants.filter((variant) => variant.name.toLowerCase() === name.toLowerCase());
+  const variant = loosely.length === 1 ? loosely[0] : loosely.find((candidate) => candidate.name === name);
+  if (!variant)
+    throw invalid(
+      `${name} is not a variant of this test. It has ${variants.map((each) => each.name).join(", ")}.`,
+    );
+  return variant;
+}
+
+export const rollOut = (by: Author, id: string, winner: string): Promise<AbTest> =>
+  change(by, id, "roll_out", (tx, test) => {
+    const changes = { winner: variantNamed(test, winner).name };
+    return applyAction(tx, by, test, "roll_out", { changes, details: changes });
+  });
+
+export const rampTest = (by: Author, id: string, share: number): Promise<AbTest> =>
+  change(by, id, "ramp", (tx, test) =>
+    applyAction(tx, by, test, "ramp", {
+      changes: { traffic_percentage: share },
+      details: { from: test.traffic_percentage, to: share },
+    }),
+  );
+
+function reweigh(test: TestRow, weights: Record<string, number>): Variant[] {
+  const byVariant = new Map(
+    Object.entries(weights).map(([name, weight]) => [variantNamed(test, name), weight]),
+  );
+  const variants = test.variants.map((variant) => {
+    if (!byVariant.has(variant)) throw invalid(`weights has no entry for the variant ${variant.name}`);
+    return { ...variant, weight: byVariant.get(variant) };
+  });
+  return parseOr(Variants, variants, invalid);
+}
+
+/** New weights would move units between variants, so the evidence starts again in a new period. */
+export const resplitTest = (by: Author, id: string, weights: Record<string, number>): Promise<AbTest> =>
+  change(by, id, "resplit", async (tx, test) => {
+    const { status, frozen, precedence } = test;
+    const draft = { ...settingsOf(test), name: await nextName(tx, test), variants: reweigh(test, weights) };
+    const next = await insertTest(tx, by.id, draft, {
+      status,
+      frozen,
+      precedence,
+      previous_test_id: id,
+      started_at: new Date(),
+    });
+    await applyAction(tx, by, test, "resplit", { details: { weights, next_test_id: next.id } });
+    await audit(tx, by, next.id, "create", { previous_test_id: id });
+    return next;
+  });
+
+export const deleteTest = (by: Author, id: string): Promise<AbTest> =>
+  change(by, id, "delete", async (tx, test) => {
+    await dropTestTotals(tx, by.id, id);
+    await tx.abTest.delete({ where: { id, organization_id: by.id } });
+    await audit(tx, by, id, "delete", { name: test.name });
+    return test;
+  });

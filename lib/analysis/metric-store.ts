@@ -1,0 +1,97 @@
+import { refuseWhileLive } from "@/lib/ab-tests/live-tests";
+import { findTests } from "@/lib/ab-tests/rows";
+import { changeOrganization, type Transaction } from "@/lib/db/changes";
+import type { Metric as MetricRow } from "@/lib/db/generated/client";
+import { ApiError, found } from "@/lib/http/api-error";
+import type { Actor } from "@/lib/organizations/actor";
+import { runtime } from "@/lib/runtime";
+import type { Metric, MetricChange, MetricDraft } from "./metric-schema";
+import { BUILT_IN_METRICS, type MetricDefinition } from "./metrics";
+
+type StoredMetric = MetricDefinition & { id: string | null; deleted: boolean };
+
+const definitionOf = ({ id, name, kind, better, scope, missing, deleted_at }: MetricRow): StoredMetric => ({
+  id,
+  name,
+  label: name.replaceAll("_", " "),
+  kind,
+  better,
+  scope,
+  missing,
+  feedback: true,
+  deleted: deleted_at !== null,
+});
+
+const present = ({ deleted, displayUnit, ...metric }: StoredMetric): Metric => metric;
+
+/** The built-in metrics and the organization's own, deleted ones included. */
+export async function metricDefinitions(db: Transaction, orgId: string): Promise<StoredMetric[]> {
+  const own = await db.metric.findMany({ where: { organization_id: orgId }, orderBy: { name: "asc" } });
+  return [
+    ...BUILT_IN_METRICS.map((metric) => ({ ...metric, id: null, deleted: false })),
+    ...own.map(definitionOf),
+  ];
+}
+
+export const listMetrics = async (org: Actor): Promise<Metric[]> =>
+  (await metricDefinitions(runtime().prisma, org.id)).filter(({ deleted }) => !deleted).map(present);
+
+const refuseWhileInGoal = (tx: Transaction, org: Actor, name: string, refusal: string) =>
+  refuseWhileLive(tx, org, refusal, ({ goal }) =>
+    [goal, ...goal.safeguards].some(({ metric }) => metric === name),
+  );
+
+/** Values that a test holds would mean something else under another kind or scope. */
+async function redefine(
+  tx: Transaction,
+  org: Actor,
+  current: MetricRow,
+  change: MetricChange,
+): Promise<Metric> {
+  const next = { ...current, ...change };
+  if (next.kind !== current.kind || next.scope !== current.scope) {
+    const tests = await findTests(tx, org.id);
+    const sums = await tx.metricSum.findFirst({
+      where: { test_id: { in: tests.map(({ id }) => id) }, metric: current.name },
+    });
+    const test = tests.find(({ id }) => id === sums?.test_id);
+    if (test) {
+      throw new ApiError(
+        "conflict",
+        `The A/B test "${test.name}" holds values of ${current.name}, so its kind and scope cannot change. Use another name.`,
+      );
+    }
+  }
+  return present(
+    definitionOf(
+      await tx.metric.update({ where: { id: current.id }, data: { ...change, deleted_at: null } }),
+    ),
+  );
+}
+
+const requireMetric = async (tx: Transaction, org: Actor, id: string) =>
+  found(await tx.metric.findUnique({ where: { id, organization_id: org.id, deleted_at: null } }), "Metric");
+
+export const createMetric = (org: Actor, draft: MetricDraft): Promise<Metric> =>
+  changeOrganization(org.id, async (tx) => {
+    const earlier = await tx.metric.findFirst({ where: { organization_id: org.id, name: draft.name } });
+    if (earlier?.deleted_at) return redefine(tx, org, earlier, draft);
+    if (earlier || BUILT_IN_METRICS.some(({ name }) => name === draft.name)) {
+      throw new ApiError("conflict", "A metric with this name already exists");
+    }
+    return present(definitionOf(await tx.metric.create({ data: { ...draft, organization_id: org.id } })));
+  });
+
+export const updateMetric = (org: Actor, id: string, change: MetricChange): Promise<Metric> =>
+  changeOrganization(org.id, async (tx) => {
+    const current = await requireMetric(tx, org, id);
+    await refuseWhileInGoal(tx, org, current.name, "This metric cannot be redefined");
+    return redefine(tx, org, current, change);
+  });
+
+export const deleteMetric = (org: Actor, id: string): Promise<Metric> =>
+  changeOrganization(org.id, async (tx) => {
+    const { name } = await requireMetric(tx, org, id);
+    await refuseWhileInGoal(tx, org, name, "This metric cannot be deleted");
+    return present(definitionOf(await tx.metric.update({ where: { id }, data: { deleted_at: new Date() } })));
+  });

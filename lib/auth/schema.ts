@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { Email, Name } from "@/lib/fields";
+
+export const User = z.object({ id: z.uuid(), email: z.string() });
+export type User = z.infer<typeof User>;
+
+export const CurrentSession = z.object({ user: User.nullable() });
+
+// bcrypt reads 72 bytes and ignores the rest.
+export const NewPassword = z
+  .string()
+  .min(8, "must have at least 8 characters")
+  .refine((password) => new TextEncoder().encode(password).length <= 72, "must have at most 72 bytes");
+
+export const Token = z.string().trim().min(1, "must not be empty").max(500);
+
+export const SignIn = z.strictObject({
+  email: Email,
+  password: z.string().min(1, "must not be empty").max(1000),
+});
+export type SignIn = z.infer<typeof SignIn>;
+
+export const SignUp = z.strictObject({
+  email: Email,
+  password: NewPassword,
+  token: z.string().trim().max(500).default(""),
+  organization_name: Name.optional(),
+});
+export type SignUp = z.infer<typeof SignUp>;
+
+export const PasswordChange = z.strictObject({
+  current_password: SignIn.shape.password,
+  new_password: NewPassword,
+});
+export type PasswordChange = z.infer<typeof PasswordChange>;

@@ -1,0 +1,50 @@
+import { ApiError } from "@/lib/http/api-error";
+import { clearThrottles, type Limit, throttle } from "@/lib/http/throttle";
+import { hashToken } from "@/lib/secrets/tokens";
+import type { PasswordChange, SignIn, User } from "./schema";
+import { type Session, throwIfAuthDown, userOf } from "./session";
+
+/** The tight limit is for one address, so that a stranger's guesses do not lock the account's owner out. */
+function limitsFor(email: string, address: string): Limit[] {
+  const rule = { seconds: 15 * 60, message: "Too many failed sign-ins." };
+  return [
+    { ...rule, name: `sign-in:${hashToken(email)}:${hashToken(address)}`, uses: 10 },
+    { ...rule, name: `sign-in:${hashToken(email)}`, uses: 100 },
+  ];
+}
+
+/** A try is counted before it is made, so that parallel guesses cannot slip past the limit. */
+export async function tryPassword(
+  session: Session,
+  { email, password }: SignIn,
+): Promise<User | "wrong" | "unconfirmed"> {
+  const limits = limitsFor(email, session.address);
+  for (const limit of limits) await throttle(limit);
+  const { data, error } = await session.auth.signInWithPassword({ email, password });
+  throwIfAuthDown(error);
+  if (!data.user) return error?.code === "email_not_confirmed" ? "unconfirmed" : "wrong";
+  await clearThrottles(limits);
+  return userOf(data.user);
+}
+
+export async function signIn(session: Session, credentials: SignIn): Promise<User> {
+  const user = await tryPassword(session, credentials);
+  if (user === "wrong") throw new ApiError("unauthorized", "Wrong e-mail or password");
+  if (user === "unconfirmed")
+    throw new ApiError("forbidden", "Confirm your e-mail address first: follow the link that was sent to it");
+  return user;
+}
+
+export async function signOut(session: Session): Promise<void> {
+  throwIfAuthDown((await session.auth.signOut({ scope: "local" })).error);
+}
+
+/** Also ends every other session, since a password is often changed because it has leaked. */
+export async function changePassword(session: Session, user: User, change: PasswordChange): Promise<void> {
+  const proven = await tryPassword(session, { email: user.email, password: change.current_password });
+  if (typeof proven === "string") throw new ApiError("invalid", "The current password is wrong");
+  const { error } = await session.auth.updateUser({ password: change.new_password });
+  throwIfAuthDown(error);
+  if (error) throw new ApiError("invalid", error.message);
+  throwIfAuthDown((await session.auth.signOut({ scope: "others" })).error);
+}

@@ -1,0 +1,36 @@
+import { createServerClient, parseCookieHeader, serializeCookieHeader } from "@supabase/ssr";
+
+export interface AuthService {
+  url: string;
+  anonKey: string;
+  fetch: typeof fetch;
+}
+
+/** Realtime is never used, but its client refuses to be made on a Node that has no WebSocket. */
+const noRealtime = { transport: Object as never };
+
+/** A Supabase client for one request, and the Set-Cookie lines that its work gives rise to. */
+export function supabaseFor(service: AuthService, appUrl: string, cookieHeader: string) {
+  const jar = new Map(parseCookieHeader(cookieHeader).map(({ name, value }) => [name, value ?? ""]));
+  const setCookies = new Map<string, string>();
+  const client = createServerClient(service.url, service.anonKey, {
+    cookieOptions: {
+      name: "splitlane-auth",
+      httpOnly: true,
+      sameSite: "lax",
+      secure: appUrl.startsWith("https:"),
+    },
+    cookies: {
+      getAll: () => [...jar].map(([name, value]) => ({ name, value })),
+      setAll(cookies) {
+        for (const { name, value, options } of cookies) {
+          jar.set(name, value);
+          setCookies.set(name, serializeCookieHeader(name, value, options));
+        }
+      },
+    },
+    global: { fetch: service.fetch },
+    realtime: noRealtime,
+  });
+  return { auth: client.auth, setCookies };
+}

@@ -1,0 +1,136 @@
+import { refuseWhileLive, usesModel } from "@/lib/ab-tests/live-tests";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
+import { Prisma } from "@/lib/db/generated/browser";
+import type { Model as ModelRow, Provider as ProviderRow } from "@/lib/db/generated/client";
+import { ApiError, found } from "@/lib/http/api-error";
+import type { Actor } from "@/lib/organizations/actor";
+import { runtime } from "@/lib/runtime";
+import { fitOf } from "./families";
+import { pricesOf } from "./prices";
+import { requireProvider } from "./providers";
+import { lookupName, type Model, type ModelChange, type ModelDraft, type Pricing } from "./schema";
+
+const include = { provider: true } as const;
+
+const present = (row: ModelRow & { provider: ProviderRow }): Model => ({
+  id: row.id,
+  name: row.name,
+  provider_id: row.provider_id,
+  provider_name: row.provider.name,
+  provider_kind: row.provider.kind,
+  upstream_model: row.upstream_model,
+  pricing: row.pricing as Pricing | null,
+  price: pricesOf(row, new Date())?.(0) ?? null,
+  fallbacks: row.fallbacks,
+  drop_params: row.drop_params as string[] | null,
+  token_limit_field: row.token_limit_field,
+  dropped_params: [...fitOf(row).dropParams],
+  timeout_ms: row.timeout_ms,
+  first_byte_timeout_ms: row.first_byte_timeout_ms,
+  created_at: row.created_at.toISOString(),
+});
+
+export const readCatalogue = async (db: Transaction, orgId: string): Promise<Model[]> =>
+  (
+    await db.model.findMany({ where: { organization_id: orgId }, include, orderBy: { lookup_name: "asc" } })
+  ).map(present);
+
+export const listModels = (org: Actor): Promise<Model[]> => readCatalogue(runtime().prisma, org.id);
+
+export const modelNamed = (catalogue: Model[], name: string): Model | undefined =>
+  catalogue.find((model) => lookupName(model.name) === lookupName(name));
+
+/** The chain in the catalogue's own spelling. */
+function checkFallbacks(catalogue: Model[], ownName: string, names: string[]): string[] {
+  const chain = names.map((name) => {
+    if (lookupName(name) === lookupName(ownName))
+      throw new ApiError("invalid", "A model cannot be its own fallback");
+    const model = modelNamed(catalogue, name);
+    if (!model) throw new ApiError("invalid", `The fallback ${name} is not in the catalogue`);
+    return model.name;
+  });
+  return [...new Set(chain)];
+}
+
+function refuseWhileFallback(catalogue: Model[], { name }: Model, refusal: string): void {
+  const user = catalogue.find(({ fallbacks }) => fallbacks.includes(name));
+  if (user) throw new ApiError("conflict", `${refusal} while it is a fallback of ${user.name}`);
+}
+
+/** Prisma spells a JSON column's null in a way of its own. */
+const jsonColumns = ({ pricing, drop_params }: ModelChange) => ({
+  pricing: pricing === null ? Prisma.DbNull : pricing,
+  drop_params: drop_params === null ? Prisma.DbNull : drop_params,
+});
+
+export const createModel = (org: Actor, draft: ModelDraft): Promise<Model> =>
+  changeOrganization(org.id, async (tx) => {
+    await requireProvider(tx, org, draft.provider_id);
+    const data = {
+      ...draft,
+      ...jsonColumns(draft),
+      organization_id: org.id,
+      lookup_name: lookupName(draft.name),
+      upstream_model: draft.upstream_model ?? draft.name,
+      fallbacks: draft.fallbacks?.length
+        ? checkFallbacks(await readCatalogue(tx, org.id), draft.name, draft.fallbacks)
+        : [],
+    };
+    return tx.model.create({ data, include }).then(present, ifTaken("A model"));
+  });
+
+export const updateModel = (org: Actor, id: string, change: ModelChange): Promise<Model> =>
+  changeOrganization(org.id, async (tx) => {
+    const catalogue = await readCatalogue(tx, org.id);
+    const current = found(
+      catalogue.find((model) => model.id === id),
+      "Model",
+    );
+    if (change.provider_id) await requireProvider(tx, org, change.provider_id);
+    const name = change.name ?? current.name;
+    const data = {
+      ...change,
+      ...jsonColumns(change),
+      lookup_name: lookupName(name),
+      upstream_model: change.upstream_model === null ? name : change.upstream_model,
+      fallbacks:
+        change.fallbacks === undefined ? undefined : checkFallbacks(catalogue, name, change.fallbacks ?? []),
+    };
+    const updated = await tx.model.update({ where: { id }, data, include }).then(present, ifTaken("A model"));
+
+    const identity = (model: Model) => JSON.stringify([model.name, model.provider_id, model.upstream_model]);
+    if (identity(updated) !== identity(current)) {
+      await refuseWhileLive(
+        tx,
+        org,
+        "This model cannot be renamed or pointed at another",
+        usesModel([current]),
+      );
+    }
+    if (name !== current.name) refuseWhileFallback(catalogue, current, "This model cannot be renamed");
+    await refuseWhileLive(
+      tx,
+      org,
+      "This model cannot drop a parameter that a variant overrides",
+      ({ variants }) =>
+        variants.some(
+          ({ model, config_override }) =>
+            model === current.name &&
+            Object.keys(config_override ?? {}).some((key) => updated.dropped_params.includes(key)),
+        ),
+    );
+    return updated;
+  });
+
+export const deleteModel = (org: Actor, id: string): Promise<Model> =>
+  changeOrganization(org.id, async (tx) => {
+    const catalogue = await readCatalogue(tx, org.id);
+    const current = found(
+      catalogue.find((model) => model.id === id),
+      "Model",
+    );
+    await refuseWhileLive(tx, org, "This model cannot be deleted", usesModel([current]));
+    refuseWhileFallback(catalogue, current, "This model cannot be deleted");
+    await tx.model.delete({ where: { id } });
+    return current;
+  });

@@ -1,0 +1,91 @@
+import { openSession, type Session, type User } from "@/lib/auth/session";
+import { isDatabaseDown } from "@/lib/db/errors";
+import { Id } from "@/lib/fields";
+import { log } from "@/lib/log";
+import { type Actor, actorIn } from "@/lib/organizations/actor";
+import { runtime } from "@/lib/runtime";
+import { ApiError } from "./api-error";
+import { isOwnOrigin } from "./origin";
+
+interface RouteContext {
+  params?: Promise<{ id?: string }>;
+}
+
+export interface Call {
+  request: Request;
+  session: Session;
+}
+
+export interface GuardedCall {
+  request: Request;
+  org: Actor;
+  /** The `[id]` of the path. A malformed one names no row, so it answers 404. */
+  pathId(): Promise<string>;
+}
+
+function checkWrite({ method, headers }: Request): void {
+  if (method === "GET" || method === "HEAD") return;
+  if (!isOwnOrigin(headers, runtime().appUrl))
+    throw new ApiError("forbidden", "Forbidden: invalid request origin");
+  if (headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() !== "application/json") {
+    throw new ApiError("wrong_media_type", "Content-Type must be application/json");
+  }
+}
+
+function refusalFor(error: unknown, request: Request): ApiError {
+  const err = error instanceof ApiError ? error.cause : error;
+  if (err)
+    log.error(
+      { err, method: request.method, path: new URL(request.url).pathname },
+      "A dashboard call failed",
+    );
+  if (error instanceof ApiError) return error;
+  return isDatabaseDown(error)
+    ? new ApiError("unavailable", "The database is not answering. Try again shortly.")
+    : new ApiError("internal", "Something went wrong on the server. Its log has the details.");
+}
+
+/** A route that anyone may call. Writes must still come from our own origin, as JSON. */
+export function open(handle: (call: Call, context: RouteContext) => Promise<Response>) {
+  return async (request: Request, context: RouteContext): Promise<Response> => {
+    const session = openSession(request.headers);
+    let response: Response;
+    try {
+      checkWrite(request);
+      response = await handle({ request, session }, context);
+    } catch (error) {
+      response = refusalFor(error, request).toResponse();
+    }
+    response.headers.set("cache-control", "no-store");
+    session.writeCookies(response.headers);
+    return response;
+  };
+}
+
+async function requireUser(session: Session): Promise<User> {
+  const user = await session.user();
+  if (!user) throw new ApiError("unauthorized", "Unauthorized");
+  return user;
+}
+
+/** A route about the signed-in person, in no one organization. */
+export const signedIn = (handle: (call: Call & { user: User }) => Promise<Response>) =>
+  open(async (call) => handle({ ...call, user: await requireUser(call.session) }));
+
+/** A route in the organization that `?orgId=` names, for its members or for its admins and Owner. */
+export const guarded = (needs: "member" | "admin", handle: (call: GuardedCall) => Promise<Response>) =>
+  open(async ({ request, session }, { params }) => {
+    const orgId = Id.safeParse(new URL(request.url).searchParams.get("orgId"));
+    if (!orgId.success) throw new ApiError("invalid", "Missing required parameter: orgId");
+    const org = await actorIn(orgId.data, await requireUser(session));
+    if (!org) throw new ApiError("forbidden", "Forbidden");
+    if (needs === "admin" && org.role === "member")
+      throw new ApiError("forbidden", "Insufficient permissions");
+
+    const pathId = async () => {
+      const id = Id.safeParse((await params)?.id);
+      if (!id.success) throw new ApiError("not_found", "Not found: the id in the path must be a UUID");
+      return id.data;
+    };
+    return handle({ request, org, pathId });
+  });

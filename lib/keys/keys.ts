@@ -1,0 +1,84 @@
+import { toDollars, toNanos } from "@/lib/billing/money";
+import { changeOrganization, type Transaction } from "@/lib/db/changes";
+import type { Key as KeyRow } from "@/lib/db/generated/client";
+import { ApiError, found } from "@/lib/http/api-error";
+import type { Actor } from "@/lib/organizations/actor";
+import { requireTeam } from "@/lib/organizations/teams";
+import { runtime } from "@/lib/runtime";
+import { hashToken, randomToken } from "@/lib/secrets/tokens";
+import { type Key, KEY_PREFIX, type KeyChange, type KeyDraft, type NewKey } from "./schema";
+import { restartMeter, type Spend, spendByKey } from "./spend";
+
+const present = (row: KeyRow, spend?: Spend): Key => ({
+  id: row.id,
+  name: row.name,
+  hint: row.key_hint,
+  team_id: row.team_id,
+  user_id: row.user_id,
+  budget: toDollars(row.budget_nanos),
+  budget_period: row.budget_period,
+  spend: toDollars(spend?.charged_nanos ?? 0),
+  estimated_spend: toDollars(spend?.estimate_nanos ?? 0),
+  rpm: row.rpm,
+  tpm: row.tpm,
+  revoked_at: row.revoked_at?.toISOString() ?? null,
+  created_at: row.created_at.toISOString(),
+});
+
+const presentWithSpend = async (row: KeyRow) =>
+  present(row, (await spendByKey(row.organization_id)).get(row.id));
+
+async function columnsFor(tx: Transaction, org: Actor, { budget, budget_period, ...plain }: KeyChange) {
+  if (plain.team_id) await requireTeam(tx, org, plain.team_id);
+  return {
+    ...plain,
+    budget_nanos: budget == null ? budget : toNanos(budget),
+    budget_period: budget_period === null ? ("total" as const) : budget_period,
+  };
+}
+
+export const requireKey = async (db: Transaction, org: Actor, id: string) =>
+  found(await db.key.findUnique({ where: { id, organization_id: org.id } }), "Key");
+
+export async function listKeys(org: Actor): Promise<Key[]> {
+  const spend = await spendByKey(org.id);
+  const rows = await runtime().prisma.key.findMany({
+    where: { organization_id: org.id },
+    orderBy: { id: "desc" },
+  });
+  return rows.map((row) => present(row, spend.get(row.id)));
+}
+
+export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>
+  changeOrganization(org.id, async (tx) => {
+    const key = KEY_PREFIX + randomToken();
+    const row = await tx.key.create({
+      data: {
+        ...(await columnsFor(tx, org, draft)),
+        name: draft.name,
+        organization_id: org.id,
+        user_id: org.user.id,
+        key_hash: hashToken(key),
+        key_hint: `${KEY_PREFIX}…${key.slice(-4)}`,
+        meter: { create: {} },
+      },
+    });
+    return { ...present(row), key };
+  });
+
+export const updateKey = (org: Actor, id: string, change: KeyChange): Promise<Key> =>
+  changeOrganization(org.id, async (tx) => {
+    const current = await requireKey(tx, org, id);
+    if (current.revoked_at) throw new ApiError("conflict", "This key has been revoked");
+    const row = await tx.key.update({ where: { id }, data: await columnsFor(tx, org, change) });
+    const isNewBudget = current.budget_nanos === null || current.budget_period !== row.budget_period;
+    if (row.budget_nanos !== null && isNewBudget) await restartMeter(tx, row);
+    return row;
+  }).then(presentWithSpend);
+
+/** The row stays, so that the key's past calls keep their name. */
+export const revokeKey = (org: Actor, id: string): Promise<Key> =>
+  changeOrganization(org.id, async (tx) => {
+    const { revoked_at } = await requireKey(tx, org, id);
+    return tx.key.update({ where: { id }, data: { revoked_at: revoked_at ?? new Date() } });
+  }).then(presentWithSpend);

@@ -1,0 +1,85 @@
+import type { User } from "@/lib/auth/schema";
+import { changeOrganization } from "@/lib/db/changes";
+import type { Invitation as InvitationRow } from "@/lib/db/generated/client";
+import { ApiError, found } from "@/lib/http/api-error";
+import { runtime } from "@/lib/runtime";
+import { hashToken, randomToken } from "@/lib/secrets/tokens";
+import type { Actor } from "./actor";
+import { rememberUser } from "./organizations";
+import type { Invitation, InvitationDraft, InvitationPreview, Membership, NewInvitation } from "./schema";
+
+const LIFETIME_MS = 7 * 24 * 3600 * 1000;
+
+const spent = () =>
+  new ApiError("not_found", "This invitation has been used, withdrawn or has expired. Ask for a new one.");
+
+const present = ({ id, email, role, expires_at, created_at }: InvitationRow): Invitation => ({
+  id,
+  email,
+  role,
+  expires_at: expires_at.toISOString(),
+  created_at: created_at.toISOString(),
+});
+
+export async function listInvitations(org: Actor): Promise<Invitation[]> {
+  const where = { organization_id: org.id, expires_at: { gt: new Date() } };
+  return (await runtime().prisma.invitation.findMany({ where, orderBy: { id: "desc" } })).map(present);
+}
+
+/** Inviting an address again replaces its earlier invitation. */
+export const invite = (org: Actor, { email, role }: InvitationDraft): Promise<NewInvitation> =>
+  changeOrganization(org.id, async (tx) => {
+    if (await tx.member.count({ where: { organization_id: org.id, user: { email } } })) {
+      throw new ApiError("conflict", `${email} is already a member`);
+    }
+    await tx.invitation.deleteMany({ where: { organization_id: org.id, email } });
+    const token = randomToken();
+    const row = await tx.invitation.create({
+      data: {
+        organization_id: org.id,
+        email,
+        role,
+        token_hash: hashToken(token),
+        invited_by: org.user.id,
+        expires_at: new Date(Date.now() + LIFETIME_MS),
+      },
+    });
+    return { ...present(row), token, url: `${runtime().appUrl}/invite?token=${token}` };
+  });
+
+export const withdrawInvitation = (org: Actor, id: string): Promise<Invitation> =>
+  changeOrganization(org.id, async (tx) => {
+    const where = { id, organization_id: org.id };
+    found(await tx.invitation.findUnique({ where }), "Invitation");
+    return present(await tx.invitation.delete({ where }));
+  });
+
+export const openInvitation = (token: string) =>
+  runtime().prisma.invitation.findUnique({
+    where: { token_hash: hashToken(token), expires_at: { gt: new Date() } },
+    include: { organization: { select: { name: true } } },
+  });
+
+export function requireInvitee(invitation: InvitationRow, email: string): void {
+  if (invitation.email !== email.toLowerCase())
+    throw new ApiError("forbidden", `This invitation is for ${invitation.email}`);
+}
+
+export async function previewInvitation(token: string): Promise<InvitationPreview> {
+  const invitation = await openInvitation(token);
+  if (!invitation) throw spent();
+  return { email: invitation.email, role: invitation.role, organization_name: invitation.organization.name };
+}
+
+export async function acceptInvitation(user: User, token: string): Promise<Membership> {
+  const invitation = await openInvitation(token);
+  if (!invitation) throw spent();
+  requireInvitee(invitation, user.email);
+  const { id, organization_id, role, organization } = invitation;
+  return changeOrganization(organization_id, async (tx) => {
+    if ((await tx.invitation.deleteMany({ where: { id, organization_id } })).count === 0) throw spent();
+    await rememberUser(tx, user);
+    await tx.member.createMany({ data: { organization_id, user_id: user.id, role }, skipDuplicates: true });
+    return { id: organization_id, name: organization.name, role };
+  });
+}

@@ -1,0 +1,53 @@
+import { changeOrganization, type Transaction } from "@/lib/db/changes";
+import { ApiError, found } from "@/lib/http/api-error";
+import { runtime } from "@/lib/runtime";
+import { type Actor, roleOf, WITH_OWNER } from "./actor";
+import type { Member, MemberChange } from "./schema";
+
+async function membersWhere(
+  db: Transaction,
+  where: { organization_id: string; user_id?: string },
+): Promise<Member[]> {
+  const rows = await db.member.findMany({
+    where,
+    include: { ...WITH_OWNER, user: true },
+    orderBy: { created_at: "asc" },
+  });
+  return rows.map((row) => ({
+    id: row.user_id,
+    user_id: row.user_id,
+    email: row.user.email,
+    role: roleOf(row),
+    created_at: row.created_at.toISOString(),
+  }));
+}
+
+export const listMembers = (org: Actor): Promise<Member[]> =>
+  membersWhere(runtime().prisma, { organization_id: org.id });
+
+/** Someone who loses their rights must not get them back through an invitation that they made earlier. */
+async function withdrawInvitations(tx: Transaction, org: Actor, userId: string): Promise<void> {
+  await tx.invitation.deleteMany({ where: { organization_id: org.id, invited_by: userId } });
+}
+
+async function changeableMember(tx: Transaction, org: Actor, userId: string): Promise<Member> {
+  const member = found((await membersWhere(tx, { organization_id: org.id, user_id: userId }))[0], "Member");
+  if (member.role === "owner") throw new ApiError("forbidden", "The Owner cannot be removed or demoted");
+  return member;
+}
+
+export const changeMember = (org: Actor, userId: string, { role }: MemberChange): Promise<Member> =>
+  changeOrganization(org.id, async (tx) => {
+    const member = await changeableMember(tx, org, userId);
+    await tx.member.updateMany({ where: { organization_id: org.id, user_id: userId }, data: { role } });
+    if (role === "member") await withdrawInvitations(tx, org, userId);
+    return { ...member, role };
+  });
+
+export const removeMember = (org: Actor, userId: string): Promise<Member> =>
+  changeOrganization(org.id, async (tx) => {
+    const member = await changeableMember(tx, org, userId);
+    await tx.member.deleteMany({ where: { organization_id: org.id, user_id: userId } });
+    await withdrawInvitations(tx, org, userId);
+    return member;
+  });

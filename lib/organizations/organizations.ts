@@ -1,0 +1,93 @@
+import type { User } from "@/lib/auth/schema";
+import { toDollars, toNanos } from "@/lib/billing/money";
+import { changeOrganization, type Transaction } from "@/lib/db/changes";
+import { ApiError } from "@/lib/http/api-error";
+import { runtime } from "@/lib/runtime";
+import { type Actor, roleOf, WITH_OWNER } from "./actor";
+import type { Membership, Organization, OrganizationChange } from "./schema";
+
+const MASK = "/••••";
+
+export const webhookSecret = (orgId: string): string => runtime().vault.derive(`webhook:${orgId}`);
+
+export async function rememberUser(tx: Transaction, user: User): Promise<void> {
+  await tx.user.upsert({ where: { id: user.id }, create: user, update: { email: user.email } });
+}
+
+export async function foundOrganization(tx: Transaction, owner: User, name: string): Promise<Membership> {
+  await rememberUser(tx, owner);
+  const { id } = await tx.organization.create({
+    data: {
+      name,
+      billing: { create: { owner_user_id: owner.id } },
+      members: { create: { user_id: owner.id, role: "org_admin" } },
+    },
+  });
+  return { id, name, role: "owner" };
+}
+
+export async function listMemberships(user: User): Promise<Membership[]> {
+  const members = await runtime().prisma.member.findMany({
+    where: { user_id: user.id },
+    include: WITH_OWNER,
+    orderBy: { created_at: "asc" },
+  });
+  return members.map((member) => ({
+    id: member.organization_id,
+    name: member.organization.name,
+    role: roleOf(member),
+  }));
+}
+
+export async function createOrganization(user: User, name: string): Promise<Membership> {
+  const isOwner = (await listMemberships(user)).some(({ role }) => role === "owner");
+  if (!isOwner) throw new ApiError("forbidden", "Insufficient permissions");
+  return runtime().prisma.$transaction((tx) => foundOrganization(tx, user, name));
+}
+
+export async function getOrganization(org: Actor): Promise<Organization> {
+  const { prisma, vault } = runtime();
+  const row = await prisma.organization.findUniqueOrThrow({
+    where: { id: org.id },
+    include: { billing: true },
+  });
+  const webhook = row.webhook_url_sealed && new URL(vault.open(row.webhook_url_sealed));
+  return {
+    id: row.id,
+    name: row.name,
+    role: org.role,
+    prompts_enabled: row.prompts_enabled,
+    credit_balance: toDollars(row.billing?.credit_balance_nanos ?? null),
+    credit_held: toDollars(row.billing?.held_nanos ?? 0),
+    blocked_phrases: row.blocked_phrases,
+    webhook_url: webhook ? webhook.origin + MASK : null,
+    webhook_secret: webhook && org.role !== "member" ? webhookSecret(org.id) : null,
+    created_at: row.created_at.toISOString(),
+  };
+}
+
+export async function updateOrganization(org: Actor, change: OrganizationChange): Promise<Organization> {
+  const { credit_balance: balance, webhook_url: webhook, ...plain } = change;
+  if (balance !== undefined && org.role !== "owner")
+    throw new ApiError("forbidden", "Insufficient permissions");
+  if (webhook?.endsWith(MASK)) {
+    throw new ApiError(
+      "invalid",
+      "webhook_url is the masked address. Send the whole one, or leave the field out to keep it.",
+    );
+  }
+  await changeOrganization(org.id, (tx) =>
+    tx.organization.update({
+      where: { id: org.id },
+      data: {
+        ...plain,
+        webhook_url_sealed: webhook && runtime().vault.seal(webhook),
+        billing:
+          balance === undefined
+            ? undefined
+            : { update: { credit_balance_nanos: balance === null ? null : toNanos(balance) } },
+      },
+    }),
+  );
+  return getOrganization(org);
+}

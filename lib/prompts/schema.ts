@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { choice, Id, Name, Timestamp } from "@/lib/fields";
+
+export const PROMPT_MODES = ["prepend", "replace"] as const;
+export type PromptMode = (typeof PROMPT_MODES)[number];
+
+export const VersionDraft = z.strictObject({
+  content: z
+    .string()
+    .max(200_000, "must have at most 200,000 characters")
+    .refine((content) => content.trim() !== "", "must not be empty"),
+  mode: choice(PROMPT_MODES).default("prepend").describe("What happens to the caller's own system prompt"),
+});
+export type VersionDraft = z.infer<typeof VersionDraft>;
+
+export const PromptVersion = z.object({
+  id: z.uuid(),
+  template_id: z.uuid(),
+  version: z.number(),
+  content: z.string(),
+  mode: z.enum(PROMPT_MODES),
+  variables: z.array(z.string()),
+  created_at: Timestamp,
+});
+export type PromptVersion = z.infer<typeof PromptVersion>;
+
+export const TemplateChange = z.strictObject({ name: Name, active_version_id: Id.nullable() }).partial();
+export type TemplateChange = z.infer<typeof TemplateChange>;
+
+export const PromptTemplate = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  active_version_id: z.uuid().nullable(),
+  versions: z
+    .array(PromptVersion.pick({ id: true, version: true, mode: true, created_at: true }))
+    .describe("Newest first"),
+  created_at: Timestamp,
+});
+export type PromptTemplate = z.infer<typeof PromptTemplate>;

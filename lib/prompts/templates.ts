@@ -1,0 +1,92 @@
+import { refuseWhileLive } from "@/lib/ab-tests/live-tests";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
+import type { Prisma, PromptVersion as VersionRow } from "@/lib/db/generated/client";
+import { found } from "@/lib/http/api-error";
+import type { Actor } from "@/lib/organizations/actor";
+import { runtime } from "@/lib/runtime";
+import type { PromptTemplate, PromptVersion, TemplateChange, VersionDraft } from "./schema";
+import { slotNames } from "./slots";
+
+const include = {
+  versions: {
+    select: { id: true, version: true, mode: true, created_at: true },
+    orderBy: { version: "desc" },
+  },
+} as const;
+
+const present = (row: Prisma.PromptTemplateGetPayload<{ include: typeof include }>): PromptTemplate => ({
+  id: row.id,
+  name: row.name,
+  active_version_id: row.active_version_id,
+  versions: row.versions.map((version) => ({ ...version, created_at: version.created_at.toISOString() })),
+  created_at: row.created_at.toISOString(),
+});
+
+const presentVersion = ({ organization_id, created_at, ...row }: VersionRow): PromptVersion => ({
+  ...row,
+  variables: slotNames(row.content),
+  created_at: created_at.toISOString(),
+});
+
+const requireTemplate = async (db: Transaction, org: Actor, id: string) =>
+  present(
+    found(
+      await db.promptTemplate.findUnique({ where: { id, organization_id: org.id }, include }),
+      "Prompt template",
+    ),
+  );
+
+export async function listTemplates(org: Actor): Promise<PromptTemplate[]> {
+  const where = { organization_id: org.id };
+  return (await runtime().prisma.promptTemplate.findMany({ where, include, orderBy: { id: "desc" } })).map(
+    present,
+  );
+}
+
+export const createTemplate = (org: Actor, name: string): Promise<PromptTemplate> =>
+  runtime()
+    .prisma.promptTemplate.create({ data: { organization_id: org.id, name }, include })
+    .then(present, ifTaken("A prompt template"));
+
+/** Publishing and rolling back are one thing: choosing the active version. */
+export const updateTemplate = (org: Actor, id: string, change: TemplateChange): Promise<PromptTemplate> =>
+  changeOrganization(org.id, async (tx) => {
+    const { versions } = await requireTemplate(tx, org, id);
+    if (change.active_version_id)
+      found(
+        versions.find((version) => version.id === change.active_version_id),
+        "Prompt version",
+      );
+    return tx.promptTemplate
+      .update({ where: { id }, data: change, include })
+      .then(present, ifTaken("A prompt template"));
+  });
+
+export const deleteTemplate = (org: Actor, id: string): Promise<PromptTemplate> =>
+  changeOrganization(org.id, async (tx) => {
+    const template = await requireTemplate(tx, org, id);
+    await refuseWhileLive(tx, org, "This template cannot be deleted", ({ variants }) =>
+      variants.some(({ prompt_template_id }) => prompt_template_id === id),
+    );
+    await tx.promptTemplate.delete({ where: { id } });
+    return template;
+  });
+
+export async function listVersions(org: Actor, templateId: string): Promise<PromptVersion[]> {
+  const { prisma } = runtime();
+  await requireTemplate(prisma, org, templateId);
+  const where = { organization_id: org.id, template_id: templateId };
+  return (await prisma.promptVersion.findMany({ where, orderBy: { version: "desc" } })).map(presentVersion);
+}
+
+/** The first version is published at once. Later ones wait, so that they can be tested first. */
+export const addVersion = (org: Actor, templateId: string, draft: VersionDraft): Promise<PromptVersion> =>
+  changeOrganization(org.id, async (tx) => {
+    const { versions } = await requireTemplate(tx, org, templateId);
+    const row = await tx.promptVersion.create({
+      data: { ...draft, organization_id: org.id, template_id: templateId, version: versions.length + 1 },
+    });
+    if (row.version === 1)
+      await tx.promptTemplate.update({ where: { id: templateId }, data: { active_version_id: row.id } });
+    return presentVersion(row);
+  });

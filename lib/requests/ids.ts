@@ -1,0 +1,13 @@
+// A request's id is a version 7 UUID, which starts with the millisecond of its `created_at`.
+// So the primary key is the time index too.
+import { randomUUID } from "node:crypto";
+
+function timePrefix(at: Date): string {
+  const hex = at.getTime().toString(16).padStart(12, "0");
+  return `${hex.slice(0, 8)}-${hex.slice(8)}`;
+}
+
+export const requestIdAt = (at: Date): string => `${timePrefix(at)}-7${randomUUID().slice(15)}`;
+
+/** Sorts before every id of that moment, and after every earlier one. */
+export const firstIdAt = (at: Date): string => `${timePrefix(at)}-0000-0000-000000000000`;

@@ -1,0 +1,67 @@
+import type { UsageFilter } from "@/lib/analytics/schema";
+import type { Window } from "@/lib/analytics/window";
+import { toDollars } from "@/lib/billing/money";
+import { Conditions } from "@/lib/db/conditions";
+import { Id } from "@/lib/fields";
+import { runtime } from "@/lib/runtime";
+import { storable } from "@/lib/storable-text";
+import { firstIdAt } from "./ids";
+import type { RequestPage, RequestRow } from "./schema";
+
+type Derived = "cost" | "estimated_cost" | "total_tokens" | "unkeyed" | "created_at";
+
+/** A row of splitlane.requests. */
+export type StoredRequest = Omit<RequestRow, Derived> & {
+  cost_nanos: number | null;
+  estimate_nanos: number | null;
+  created_at: Date;
+};
+
+export type RowFilter = Partial<UsageFilter> & { window?: Window; success?: boolean; search?: string };
+
+export const presentRequest = ({ cost_nanos, estimate_nanos, ...row }: StoredRequest): RequestRow => ({
+  ...row,
+  unkeyed: row.test_id !== null && row.unit_digest === null,
+  cost: toDollars(cost_nanos),
+  estimated_cost: toDollars(estimate_nanos),
+  total_tokens:
+    row.input_tokens === null || row.output_tokens === null ? null : row.input_tokens + row.output_tokens,
+  created_at: row.created_at.toISOString(),
+});
+
+export function requestsWhere(orgId: string, filter: RowFilter): Conditions {
+  const where = new Conditions()
+    .and("organization_id = ?", orgId)
+    .and("id >= ?", filter.window && firstIdAt(filter.window.from))
+    .and("id < ?", filter.window && firstIdAt(filter.window.to))
+    .and("lower(served_model) = lower(?)", filter.model)
+    .and("key_id = ?", filter.key_id)
+    .and("team_id = ?", filter.team_id)
+    .and("test_id = ?", filter.test_id)
+    .and("variant_name = ?", filter.variant)
+    .and("success = ?", filter.success);
+  if (!filter.search) return where;
+  // Each alternative is spelt as its index is.
+  const id = where.param(Id.safeParse(filter.search).data ?? null);
+  return where.and(
+    `(id = ${id} OR provider_response_id = ? OR end_user = ? OR (unit = ? AND unit IS DISTINCT FROM end_user))`,
+    storable(filter.search),
+  );
+}
+
+/** Newest first. Knowing the total lets the scan stop at the last match, however rare matches are. */
+export async function listRequestRows(
+  orgId: string,
+  filter: RowFilter,
+  { limit, offset }: { limit: number; offset: number },
+  total: number,
+): Promise<RequestPage> {
+  if (offset >= total) return { data: [], total };
+  const where = requestsWhere(orgId, filter);
+  const rows = await runtime().sql.query<StoredRequest>(
+    `SELECT * FROM splitlane.requests WHERE ${where} ORDER BY id DESC
+     LIMIT ${where.param(Math.min(limit, total - offset))} OFFSET ${where.param(offset)}`,
+    where.values,
+  );
+  return { data: rows.map(presentRequest), total };
+}

@@ -1,0 +1,34 @@
+import { runtime } from "@/lib/runtime";
+import { foldTotals } from "./fold";
+
+export interface VariantTotal {
+  test_id: string;
+  variant_name: string;
+  unkeyed: boolean;
+  calls: number;
+  units: number;
+  latency_samples: number;
+  latency_ms: number;
+  cost_samples: number;
+  cost_nanos: number;
+  tokens: number;
+  errors: number;
+  aborted: number;
+  fallbacks: number;
+  rated: number;
+  largest_unit_calls: number;
+}
+
+/** A test's totals, with every call that has returned. A variant without results has no row. */
+export async function readVariantTotals(orgId: string, testId: string): Promise<VariantTotal[]> {
+  const { sql } = runtime();
+  await foldTotals(sql, orgId);
+  return sql.query<VariantTotal>(
+    `SELECT v.* FROM splitlane.variant_totals v JOIN splitlane.ab_tests t ON t.id = v.test_id
+     WHERE t.organization_id = $1 AND t.id = $2 AND v.calls > 0`,
+    [orgId, testId],
+  );
+}
+
+export const sumOf = <Row>(rows: Row[], pick: (row: Row) => number): number =>
+  rows.reduce((sum, row) => sum + pick(row), 0);
