@@ -1,0 +1,42 @@
+interface Waiter<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+const MAX_BATCH = 500;
+
+/**
+ * Turns many calls into one statement. An item that arrives while a batch runs goes with the next,
+ * so no answer is older than its question.
+ */
+export class Batcher<Item, Result> {
+  private waiting: Waiter<Item, Result>[] = [];
+  private running = false;
+
+  /** `run` gives one result for each item, in order. */
+  constructor(private readonly run: (items: Item[]) => Promise<Result[]>) {}
+
+  submit(item: Item): Promise<Result> {
+    if (!this.running) {
+      this.running = true;
+      // Calls that are read in this same turn of the event loop go along.
+      setImmediate(() => void this.drain());
+    }
+    return new Promise((resolve, reject) => this.waiting.push({ item, resolve, reject }));
+  }
+
+  private async drain(): Promise<void> {
+    while (this.waiting.length > 0) {
+      const batch = this.waiting.splice(0, MAX_BATCH);
+      try {
+        const results = await this.run(batch.map(({ item }) => item));
+        batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
+      } catch (error) {
+        // Those behind a failed batch would only wait out the same deadline again.
+        for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
+      }
+    }
+    this.running = false;
+  }
+}

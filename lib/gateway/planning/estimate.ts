@@ -1,0 +1,68 @@
+import { costNanos, plainUsage, STAND_IN_PRICE } from "@/lib/billing/cost";
+import type { ModelRoute } from "../config";
+import type { Reading } from "../formats/wire-format";
+import type { Asked } from "./asked";
+import { inputOf } from "./input";
+import type { Plan } from "./plan";
+
+const BYTES_PER_TOKEN = 4;
+/** The role and the markers around each piece of text. */
+const TOKENS_PER_TEXT = 4;
+const TOKENS_PER_MEDIA = 1500;
+const DEFAULT_OUTPUT_TOKENS = 4096;
+const MAX_OUTPUT_TOKENS = 50_000_000;
+/** Definitions that the model reads too. */
+const SCHEMA_FIELDS = ["tools", "functions", "response_format", "output_config", "text"];
+
+export function estimateInputTokens(asked: Asked, plan: Plan): number {
+  const { texts, media, tokens } = inputOf(asked);
+  let bytes = Buffer.byteLength(plan.prompt?.content ?? "");
+  for (const text of texts) bytes += Buffer.byteLength(text);
+  for (const field of SCHEMA_FIELDS) bytes += asked.text.raw(field)?.length ?? 0;
+  return (
+    Math.ceil(bytes / BYTES_PER_TOKEN) + texts.length * TOKENS_PER_TEXT + media * TOKENS_PER_MEDIA + tokens
+  );
+}
+
+/** The limit that goes to the provider, overrides included. Some servers take -1 for none. */
+function outputLimit({ first: { format, body } }: Plan): number | null {
+  const limit = Math.max(0, ...format.tokenLimitFields.map((field) => Number(body.raw(field)) || 0));
+  return limit > 0 ? limit : null;
+}
+
+const estimateAt = (model: ModelRoute, at: Date, inputTokens: number, outputTokens: number) =>
+  costNanos(plainUsage(inputTokens, outputTokens), model.prices(at, null)?.(inputTokens) ?? STAND_IN_PRICE);
+
+export interface Reservation {
+  holdNanos: number;
+  /** Toward the key's tokens a minute. */
+  tokens: number;
+}
+
+/** The most that a call should cost, on the dearest model that could end up serving it. */
+export function reservationFor(asked: Asked, plan: Plan, at: Date): Reservation {
+  const { format, body } = asked;
+  if (format.free) return { holdNanos: 0, tokens: 0 };
+  const input = estimateInputTokens(asked, plan);
+  const inAll = (tokens: number) => Math.min(tokens * (format.answers?.(body) ?? 1), MAX_OUTPUT_TOKENS);
+  const limit = outputLimit(plan);
+  const output = format.tokenLimitFields.length === 0 ? 0 : inAll(limit ?? DEFAULT_OUTPUT_TOKENS);
+  const chain = [plan.first.model, ...plan.first.model.fallbacks];
+  return {
+    holdNanos: Math.max(...chain.map((model) => estimateAt(model, at, input, output))),
+    tokens: input + inAll(limit ?? 0),
+  };
+}
+
+/** What to charge for a served call that has no cost: its usage, or else the text that was seen. */
+export function estimateCharge(
+  asked: Asked,
+  plan: Plan,
+  model: ModelRoute,
+  reading: Reading,
+  at: Date,
+): { nanos: number; tokens: number } {
+  const input = reading.usage?.inputTokens ?? reading.inputTokens ?? estimateInputTokens(asked, plan);
+  const output = reading.usage?.outputTokens ?? Math.ceil(reading.outputLength / BYTES_PER_TOKEN);
+  return { nanos: estimateAt(model, at, input, output), tokens: input + output };
+}

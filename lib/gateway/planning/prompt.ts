@@ -1,0 +1,54 @@
+import { ObjectText } from "@/lib/json/object-text";
+import { objectOf } from "@/lib/json/values";
+import { fillSlots } from "@/lib/prompts/slots";
+import type { OrganizationConfig, Prompt } from "../config";
+import { requirePromptFits } from "../formats/prompt-text";
+import { Unservable } from "../gateway-error";
+import { type Asked, scalarText } from "./asked";
+
+export const PROMPT_FIELDS = ["nrouter_prompt_template_id", "nrouter_prompt_variables"];
+
+function publishedPrompt({ body }: Asked, config: OrganizationConfig): Prompt | null {
+  const id = body.nrouter_prompt_template_id;
+  if (id == null) return null;
+  const prompt = typeof id === "string" ? config.publishedPrompts.get(id.trim().toLowerCase()) : undefined;
+  if (!prompt)
+    throw new Unservable(
+      "invalid_request",
+      "nrouter_prompt_template_id names no template with a published version",
+    );
+  return prompt;
+}
+
+function variable({ body, text }: Asked, name: string): string {
+  const variables = objectOf(body.nrouter_prompt_variables);
+  const value = Object.hasOwn(variables, name) ? variables[name] : null;
+  if (value == null)
+    throw new Unservable("missing_variable", `The prompt needs ${name} in nrouter_prompt_variables`);
+  if (typeof value === "boolean") return String(value);
+  const spelt = scalarText(value, () => ObjectText.of(text.raw("nrouter_prompt_variables")).raw(name));
+  if (spelt === null)
+    throw new Unservable(
+      "missing_variable",
+      `The prompt variable ${name} must be text, a number, true or false`,
+    );
+  return spelt;
+}
+
+/** The variant's prompt, or else the template that the call names, with its slots filled. */
+export function promptFor(
+  asked: Asked,
+  config: OrganizationConfig,
+  variantPrompt: Prompt | null,
+): Prompt | null {
+  const prompt = variantPrompt ?? publishedPrompt(asked, config);
+  if (!prompt) return null;
+  let length = prompt.content.length;
+  const content = fillSlots(prompt.content, (name) => {
+    const value = variable(asked, name);
+    length += value.length;
+    requirePromptFits(length);
+    return value;
+  });
+  return { content, mode: prompt.mode };
+}

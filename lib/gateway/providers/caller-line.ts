@@ -1,0 +1,12 @@
+/** The gateway's hold on the connection to a caller. */
+export interface CallerLine {
+  /** The caller has gone. */
+  readonly left: boolean;
+  /** Called when it goes. */
+  onLeave: (() => void) | null;
+  /** Sends the head of a stream. */
+  begin(headers: Record<string, string>): void;
+  /** False if the caller is behind, and `whenReady` should be used before more is written. */
+  write(text: string): boolean;
+  whenReady(resume: () => void): void;
+}

@@ -1,0 +1,75 @@
+import { plainDollars } from "@/lib/billing/money";
+import { BadJson } from "@/lib/json/scan";
+import { log } from "@/lib/log";
+import { errorBody, errorEvent } from "./formats/errors";
+import type { Dialect } from "./formats/wire-format";
+import { GatewayError, invalidRequest } from "./gateway-error";
+import type { Attempt } from "./planning/attempt";
+import { formatEvent } from "./providers/relay-stream";
+import type { Entry, FinishedCall } from "./recording/entry";
+import type { Placement } from "./selection/select";
+
+/** For a stream that has begun, only `body` is still to be sent. */
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: Buffer | string;
+}
+
+export const jsonReply = (value: unknown): Reply => ({
+  status: 200,
+  headers: {},
+  body: JSON.stringify(value),
+});
+
+function asGatewayError(error: unknown): GatewayError {
+  if (error instanceof GatewayError) return error;
+  if (error instanceof BadJson) return invalidRequest(error.message);
+  return new GatewayError("internal_error", "Something went wrong in the gateway. Its log has the details.", {
+    cause: error,
+  });
+}
+
+export function errorReply(thrown: unknown, dialect: Dialect, requestId: string): Reply {
+  const error = asGatewayError(thrown);
+  if (error.cause) log.error({ err: error.cause, requestId }, "A call failed in the gateway");
+  return {
+    status: error.status,
+    headers: { ...error.headers },
+    body: JSON.stringify(errorBody(dialect, error)),
+  };
+}
+
+/** Which model serves, and why. A model's name keeps what a header can carry, such as its slashes. */
+export function routeHeaders(attempt: Attempt, placement: Placement | null): Record<string, string> {
+  const headers: Record<string, string> = {
+    "x-nr-model": attempt.model.name.replace(/[^ -~]+|%/g, encodeURIComponent),
+  };
+  if (placement?.kind === "rollout") headers["x-nr-rollout"] = placement.testId;
+  if (placement?.kind === "test") {
+    headers["x-nr-ab-test"] = placement.testId;
+    headers["x-nr-ab-variant"] = encodeURIComponent(placement.variant.name);
+  }
+  return headers;
+}
+
+export function replyFor({ asked, placement, answer }: FinishedCall, { cost_nanos }: Entry["row"]): Reply {
+  const { attempt, failure, started } = answer;
+  if (started)
+    return {
+      status: 200,
+      headers: {},
+      body: failure ? formatEvent(errorEvent(asked.format, failure)) : answer.body,
+    };
+
+  const headers = Object.assign(routeHeaders(attempt, placement), answer.headers, failure?.headers);
+  headers["x-nr-cost-status"] = cost_nanos === null ? "unpriced" : "exact";
+  if (cost_nanos !== null) headers["x-nr-request-cost"] = plainDollars(cost_nanos);
+  if (!failure) return { status: 200, headers, body: answer.body };
+  const original = attempt.translation ? null : failure.original;
+  return {
+    status: failure.status,
+    headers,
+    body: original ?? JSON.stringify(errorBody(asked.format.dialect, failure)),
+  };
+}

@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import type { Command } from "./commands/command";
+import { packagePath } from "./package-root";
+import { reasonOf, StartupError } from "./startup-error";
+
+const COMMANDS: Record<string, Command> = {
+  start: {
+    usage: "start [--only gateway|dashboard]",
+    summary: "Migrate the database and serve",
+    options: { only: { type: "string" }, dev: { type: "boolean" } },
+    load: () => import("./commands/start"),
+  },
+};
+
+const HELP = [
+  "Splitlane is an LLM gateway that A/B tests models and prompts on production traffic.",
+  "",
+  "Usage: splitlane <command>",
+  "",
+  ...Object.values(COMMANDS).map(({ usage, summary }) => `  ${usage.padEnd(34)}${summary}`),
+  `  ${"--help, --version".padEnd(34)}`.trimEnd(),
+  "",
+  `Settings come from environment variables: see ${packagePath("docs/configuration.md")}`,
+].join("\n");
+
+const version = () =>
+  (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
+
+function parse({ options, takesArguments, usage }: Command, args: string[]) {
+  try {
+    return parseArgs({ args, options, allowPositionals: takesArguments });
+  } catch (error) {
+    throw new StartupError(`${reasonOf(error).split(". ")[0]}. Usage: splitlane ${usage}`);
+  }
+}
+
+async function main([name, ...args]: string[]): Promise<void> {
+  if (name === undefined || [name, ...args].some((arg) => ["--help", "-h"].includes(arg)) || name === "help")
+    return console.log(HELP);
+  if (name === "--version" || name === "-v") return console.log(version());
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command) throw new StartupError(`Unknown command "${name}". Try splitlane --help`);
+  const parsed = parse(command, args);
+  await (await command.load()).run(parsed);
+}
+
+Object.assign(process.env, {
+  NODE_ENV: process.argv.includes("--dev") ? "development" : "production",
+  NEXT_TELEMETRY_DISABLED: "1",
+});
+
+try {
+  await main(process.argv.slice(2));
+  process.exit(0);
+} catch (error) {
+  console.error(error instanceof StartupError ? `splitlane: ${error.message}` : error);
+  process.exit(1);
+}

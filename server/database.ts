@@ -1,0 +1,86 @@
+import pg from "pg";
+import { log } from "@/lib/log";
+import { migrate } from "./migrate";
+import type { Settings } from "./settings";
+import { reasonOf, StartupError } from "./startup-error";
+
+export interface Database {
+  embedded: boolean;
+  /** For the dashboard and for background work. */
+  pool: pg.Pool;
+  /** For the statements that a call waits on: short deadlines, and never behind a report. */
+  callPool: pg.Pool;
+  close(): Promise<void>;
+}
+
+function createPool(config: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({ application_name: "splitlane", keepAlive: true, ...config });
+  pool.on("error", (err) => log.warn({ err }, "An idle database connection failed"));
+  // A connection that fails while it is lent out fails its query too; unheard, it would end the process.
+  pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
+
+/** Migrations get a connection of their own, with no deadline on a statement. */
+async function migrateAt(config: pg.ClientConfig): Promise<void> {
+  let client: pg.Client;
+  try {
+    client = new pg.Client({ ...config, connectionTimeoutMillis: 10_000 });
+    await client.connect();
+  } catch (error) {
+    throw new StartupError(`Cannot connect to the database: ${reasonOf(error)}`);
+  }
+  try {
+    await migrate(client);
+  } catch (error) {
+    throw error instanceof StartupError
+      ? error
+      : new StartupError(`Cannot migrate the database: ${reasonOf(error)}`);
+  } finally {
+    await client.end();
+  }
+}
+
+async function openEmbedded(dataDir: string): Promise<Database> {
+  const { startEmbeddedDatabase } = await import("./embedded/database");
+  const { connection, stop } = await startEmbeddedDatabase(dataDir);
+  await migrateAt(connection).catch(async (error: unknown) => {
+    await stop();
+    throw error;
+  });
+  // PGlite is one session: statements from two connections would mix.
+  const pool = createPool({
+    ...connection,
+    max: 1,
+    idleTimeoutMillis: 0,
+    connectionTimeoutMillis: 30_000,
+    query_timeout: 60_000,
+  });
+  return { embedded: true, pool, callPool: pool, close: () => pool.end().then(stop) };
+}
+
+async function openServer(connectionString: string): Promise<Database> {
+  await migrateAt({ connectionString });
+  const pool = createPool({
+    connectionString,
+    max: 8,
+    connectionTimeoutMillis: 10_000,
+    query_timeout: 60_000,
+  });
+  const callPool = createPool({
+    connectionString,
+    max: 6,
+    idleTimeoutMillis: 300_000,
+    connectionTimeoutMillis: 2_000,
+    query_timeout: 3_000,
+  });
+  const close = async () => void (await Promise.all([pool.end(), callPool.end()]));
+  return { embedded: false, pool, callPool, close };
+}
+
+/** Opens the database and brings it up to date. */
+export const openDatabase = ({
+  databaseUrl,
+  dataDir,
+}: Pick<Settings, "databaseUrl" | "dataDir">): Promise<Database> =>
+  databaseUrl ? openServer(databaseUrl) : openEmbedded(dataDir);

@@ -1,0 +1,73 @@
+import { createHash, randomUUID } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type pg from "pg";
+import { packagePath } from "./package-root";
+import { StartupError } from "./startup-error";
+
+const FOLDER = packagePath("prisma/migrations");
+
+// The same table that Prisma keeps, so that its own tools can read the history.
+const CREATE_HISTORY = `
+  CREATE SCHEMA IF NOT EXISTS splitlane;
+  CREATE TABLE splitlane._prisma_migrations (
+    id varchar(36) PRIMARY KEY,
+    checksum varchar(64) NOT NULL,
+    finished_at timestamptz,
+    migration_name varchar(255) NOT NULL,
+    logs text,
+    rolled_back_at timestamptz,
+    started_at timestamptz NOT NULL DEFAULT now(),
+    applied_steps_count integer NOT NULL DEFAULT 0
+  )`;
+
+export async function knownMigrations(): Promise<string[]> {
+  const entries = await readdir(FOLDER, { withFileTypes: true });
+  return entries
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => entry.name)
+    .sort();
+}
+
+async function appliedMigrations(client: pg.ClientBase): Promise<string[]> {
+  const history = await client.query(
+    "SELECT 1 FROM pg_tables WHERE schemaname = 'splitlane' AND tablename = '_prisma_migrations'",
+  );
+  if (history.rowCount === 0) await client.query(CREATE_HISTORY);
+  const { rows } = await client.query<{ migration_name: string }>(
+    "SELECT migration_name FROM splitlane._prisma_migrations",
+  );
+  return rows.map((row) => row.migration_name);
+}
+
+async function apply(client: pg.ClientBase, name: string): Promise<void> {
+  const sql = await readFile(join(FOLDER, name, "migration.sql"), "utf8");
+  await client.query(sql);
+  await client.query(
+    `INSERT INTO splitlane._prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+     VALUES ($1, $2, $3, clock_timestamp(), 1)`,
+    [randomUUID(), createHash("sha256").update(sql).digest("hex"), name],
+  );
+}
+
+/** Applies what is missing, all or nothing. Processes that start together take turns. */
+export async function migrate(client: pg.ClientBase): Promise<void> {
+  const known = await knownMigrations();
+  await client.query("BEGIN");
+  try {
+    await client.query("SELECT pg_advisory_xact_lock(hashtext('splitlane.migrate'))");
+    await client.query("SET LOCAL search_path = splitlane");
+    const applied = await appliedMigrations(client);
+    const unknown = applied.find((name) => !known.includes(name));
+    if (unknown) {
+      throw new StartupError(
+        `The database comes from a newer Splitlane (it has the migration ${unknown}). Upgrade this one`,
+      );
+    }
+    for (const name of known) if (!applied.includes(name)) await apply(client, name);
+    await client.query("COMMIT");
+  } catch (error) {
+    await client.query("ROLLBACK");
+    throw error;
+  }
+}

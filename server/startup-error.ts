@@ -1,0 +1,8 @@
+/** A fault that the operator can mend. The command line prints its message as one line, with no stack. */
+export class StartupError extends Error {}
+
+/** A failed connection to several addresses has no message of its own, only a code. */
+export function reasonOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.message || ("code" in error ? String(error.code) : error.name);
+}
