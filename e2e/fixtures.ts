@@ -1,0 +1,52 @@
+import { test as base, expect } from "@playwright/test";
+import { signUp } from "../test/support/dashboard-client";
+import { startMockProvider } from "../test/support/mock-provider";
+import { Organization } from "../test/support/organization";
+import { startServer } from "../test/support/server";
+
+/** Makes the browser the person behind `org`, looking at that organization. */
+export async function enter(page, org) {
+  const { url, cookies } = org.client;
+  await page.context().clearCookies();
+  await page.context().addCookies([...cookies].map(([name, value]) => ({ name, value, url })));
+  await page.addInitScript(([key, id]) => localStorage.setItem(key, id), ["splitlane-organization", org.id]);
+}
+
+/** `org` is a new organization on a shared server, with the page signed in as its Owner. */
+export const test = base.extend({
+  server: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const server = await startServer();
+      await use(server);
+      await server.remove();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  owner: [async ({ server }, use) => use(await signUp(server.url)), { scope: "worker" }],
+  baseURL: ({ server }, use) => use(server.url),
+  // eslint-disable-next-line no-empty-pattern -- As above.
+  provider: async ({}, use) => {
+    const provider = await startMockProvider();
+    await use(provider);
+    await provider.stop();
+  },
+  org: async ({ owner, page }, use) => {
+    const org = await Organization.create(owner);
+    await enter(page, org);
+    await use(org);
+  },
+  /** Any console error fails the test. One that provokes a refusal empties this list after it. */
+  consoleErrors: [
+    async ({ page }, use) => {
+      const errors = [];
+      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      page.on("pageerror", (error) => errors.push(error.message));
+      await use(errors);
+      expect(errors).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export { expect };

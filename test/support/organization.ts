@@ -1,0 +1,147 @@
+import { randomUUID } from "node:crypto";
+import Anthropic from "@anthropic-ai/sdk";
+import OpenAI from "openai";
+import { readReply, signUp } from "./dashboard-client";
+
+/** Dollars per million tokens. */
+export const PRICING = { input: 2, cache_read: 0.2, cache_write: 2.5, output: 10 };
+
+export const HELLO = [{ role: "user", content: "Hello" }];
+
+/** Variants `control` and `challenger`, half each unless their fields say otherwise. */
+export const twoVariants = (control, challenger) =>
+  [
+    ["control", control],
+    ["challenger", challenger],
+  ].map(([name, variant]) => ({
+    name,
+    weight: 0.5,
+    ...(typeof variant === "string" ? { model: variant } : variant),
+  }));
+
+/** An application that holds a virtual key. */
+export class Application {
+  constructor(url, { id, key }) {
+    Object.assign(this, { url, id, key });
+    this.openai = new OpenAI({ baseURL: `${url}/v1`, apiKey: key, maxRetries: 0 });
+    this.anthropic = new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0 });
+  }
+
+  /** The same key at another gateway. */
+  at(url) {
+    return new Application(url, this);
+  }
+
+  /** Gives the Response with its body unread. `path` comes after /v1. A string is sent as it is. */
+  fetch(path, body, { headers = {}, signal } = {}) {
+    return fetch(`${this.url}/v1${path}`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${this.key}`, "content-type": "application/json", ...headers },
+      body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
+      signal,
+    });
+  }
+
+  async post(path, body, options) {
+    const reply = await readReply(await this.fetch(path, body, options));
+    const variant = reply.headers.get("x-nr-ab-variant");
+    return {
+      ...reply,
+      id: reply.headers.get("x-nr-request-id"),
+      variant: variant && decodeURIComponent(variant),
+    };
+  }
+
+  chat(model, fields = {}, options = {}) {
+    return this.post("/chat/completions", { model, messages: HELLO, ...fields }, options);
+  }
+}
+
+/** One organization, as one person sees it. Paths come after /api, and get `orgId` added. */
+export class Organization {
+  constructor(client, id) {
+    Object.assign(this, { client, id });
+  }
+
+  /** A new organization has a rate limit, catalogue and totals of its own, so tests do not meet. */
+  static async create(owner) {
+    return new Organization(
+      owner,
+      (await owner.ok("POST", "/api/organizations", { name: "Test organization" })).id,
+    );
+  }
+
+  url(path) {
+    return `/api${path}${path.includes("?") ? "&" : "?"}orgId=${this.id}`;
+  }
+
+  request(method, path, body, headers) {
+    return this.client.request(method, this.url(path), body, headers);
+  }
+
+  get(path) {
+    return this.client.ok("GET", this.url(path));
+  }
+
+  post(path, body = {}) {
+    return this.client.ok("POST", this.url(path), body);
+  }
+
+  patch(path, body) {
+    return this.client.ok("PATCH", this.url(path), body);
+  }
+
+  delete(path) {
+    return this.client.ok("DELETE", this.url(path));
+  }
+
+  /** The same organization, as a newly invited person sees it. */
+  async join(role) {
+    const email = `${role}-${randomUUID()}@example.test`;
+    const { token } = await this.post("/invitations", { email, role });
+    return new Organization(await signUp(this.client.url, email, token), this.id);
+  }
+
+  /** Adds a provider and its models. `models` maps each name to its fields; the price is PRICING unless given. */
+  async addModels(baseUrl, kind, models) {
+    const provider = await this.post("/providers", {
+      name: `${kind} ${randomUUID()}`,
+      kind,
+      base_url: baseUrl,
+      api_key: "provider-secret-key",
+    });
+    const added = {};
+    for (const [name, fields] of Object.entries(models)) {
+      added[name] = await this.post("/models", {
+        name,
+        provider_id: provider.id,
+        pricing: PRICING,
+        ...fields,
+      });
+    }
+    return added;
+  }
+
+  async addKey(fields = {}) {
+    return new Application(this.client.url, await this.post("/keys", { name: "Test key", ...fields }));
+  }
+
+  createTest(fields) {
+    return this.post("/ab-tests", { name: `Test ${randomUUID()}`, ...fields });
+  }
+
+  async startTest(fields) {
+    return this.act(await this.createTest(fields), "start");
+  }
+
+  act(test, action, body) {
+    return this.post(`/ab-tests?testId=${test.id}&action=${action}`, body);
+  }
+
+  /** With no action, the test and its rollup. */
+  read(test, action, params = {}) {
+    return this.get(
+      `/ab-tests?${new URLSearchParams({ testId: test.id, ...(action && { action }), ...params })}`,
+    );
+  }
+}

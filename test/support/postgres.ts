@@ -1,0 +1,60 @@
+import { execFile, execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import pg from "pg";
+import { postgresFolder } from "../../scripts/programs.mjs";
+import { freePort } from "./wait";
+
+/** Tests that need a real server are skipped without one, except in CI, where they fail. */
+export const hasPostgres = postgresFolder() !== null || Boolean(process.env.CI);
+
+/** PostgreSQL refuses to run as root. */
+export function unprivilegedUser() {
+  if (process.getuid?.() !== 0) return {};
+  const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+export async function query(url, text, values = []) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
+/** A new, empty database in the cluster that `url` points at. */
+export async function createDatabase(url) {
+  const name = `scratch_${randomBytes(6).toString("hex")}`;
+  await query(url, `CREATE DATABASE ${name}`);
+  return url.replace(/[^/]+$/, name);
+}
+
+/** A scratch cluster on loopback, with PostgreSQL's own defaults: fsync and synchronous commit are on. */
+export async function startPostgres() {
+  const programs = postgresFolder();
+  if (!programs) throw new Error("PostgreSQL's server programs (initdb, pg_ctl) are not installed");
+  const folder = mkdtempSync("/tmp/splitlane-postgres-");
+  const user = unprivilegedUser();
+  if (user.uid) chownSync(folder, user.uid, user.gid);
+  const port = await freePort();
+  const data = join(folder, "data");
+  const run = (program, ...args) =>
+    promisify(execFile)(join(programs, program), args, { ...user, cwd: folder });
+  const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=200`;
+
+  const cluster = {
+    url: `postgresql://postgres@127.0.0.1:${port}/postgres`,
+    start: () =>
+      run("pg_ctl", "start", "-w", "-t", "600", "-D", data, "-l", join(folder, "log"), "-o", options),
+    /** `immediate` is a crash: the next start has to recover. */
+    stop: (mode = "fast") => run("pg_ctl", "stop", "-w", "-D", data, "-m", mode),
+    async remove() {
+      await cluster.stop("immediate").catch(() => {});
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+  await run("initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+  await cluster.start();
+  return cluster;
+}

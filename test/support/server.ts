@@ -1,0 +1,68 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { freePort, until } from "./wait";
+
+export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const SETUP_TOKEN = "set-up-token-for-tests";
+export const SECRET = "a-secret-that-only-tests-use";
+
+export const scratchFolder = () => mkdtempSync(join(tmpdir(), "splitlane-test-"));
+
+/** Nothing is inherited that could point a test at someone's real data. */
+export const cleanEnv = (env) => ({ PATH: process.env.PATH, ...env });
+
+/** The production build, as its own process, with a scratch data folder. `env` adds settings. */
+export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CLI } = {}) {
+  const dataDir = env.SPLITLANE_DATA_DIR ?? scratchFolder();
+  const port = await freePort();
+  const settings = {
+    PORT: String(port),
+    SPLITLANE_DATA_DIR: dataDir,
+    SPLITLANE_SETUP_TOKEN: SETUP_TOKEN,
+    SPLITLANE_SECRET: SECRET,
+    ...env,
+  };
+  let child;
+  const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
+
+  const server = {
+    url: `http://127.0.0.1:${settings.PORT}`,
+    dataDir,
+    settings,
+    databaseUrl: env.DATABASE_URL ?? null,
+    /** All that it has printed and logged. */
+    output: "",
+    get pid() {
+      return child.pid;
+    },
+    async start() {
+      const from = server.output.length;
+      child = spawn(process.execPath, [...nodeArgs, cli, "start", ...args], {
+        env: cleanEnv(settings),
+        stdio: ["ignore", "pipe", "pipe"],
+      });
+      for (const stream of [child.stdout, child.stderr])
+        stream.on("data", (chunk) => (server.output += chunk));
+      await until("the server listens", () => {
+        if (hasEnded()) throw new Error(`The server ended:\n${server.output.slice(from)}`);
+        return server.output.includes("is listening", from);
+      });
+    },
+    /** Gives the exit code. */
+    async stop(signal = "SIGTERM") {
+      if (!hasEnded() && child.kill(signal)) await once(child, "close");
+      return child.exitCode;
+    },
+    async remove() {
+      const stuck = setTimeout(() => child.kill("SIGKILL"), 5000);
+      await server.stop().finally(() => clearTimeout(stuck));
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+  await server.start();
+  return server;
+}
