@@ -1,0 +1,9 @@
+import type { AssignmentUnit } from "@/lib/ab-tests/schema";
+
+/** What each kind of unit is called in a sentence. */
+export const UNIT_NOUNS: Record<AssignmentUnit, string> = {
+  key: "key",
+  end_user: "end user",
+  custom: "custom id",
+  request: "call",
+};
