@@ -1,0 +1,69 @@
+"use client";
+
+import { List } from "lucide-react";
+import { apiUrl } from "@/components/api/client";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { useUrlState } from "@/components/api/use-url-state";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { Segmented } from "@/components/ui/segmented";
+import { type Analytics, AnalyticsQuery, GROUPINGS } from "@/lib/analytics/schema";
+import { FilterBar } from "./filter-bar";
+import { GROUPS } from "./groups";
+import { NoCalls } from "./no-calls";
+import { EVERY_CALL, hidesCalls, NO_FILTER, readFilter } from "./usage-filter";
+import { UsageReport } from "./usage-report";
+import { useDefaultRange } from "./use-default-range";
+import { useDirectory } from "./use-directory";
+
+const GROUPING_OPTIONS = GROUPINGS.map((value) => ({ value, label: GROUPS[value].label }));
+
+export function AnalyticsView() {
+  const [address, update] = useUrlState({ ...NO_FILTER, group_by: "model" });
+  const defaultRange = useDefaultRange();
+  const directory = useDirectory();
+  const filter = readFilter(address, defaultRange);
+  const grouping = AnalyticsQuery.shape.group_by.catch("model").parse(address.group_by);
+  // The last answer is not kept while the next loads: its groups would be labelled as another kind.
+  const query = useApiQuery<Analytics>(
+    "/api/analytics",
+    { ...filter, group_by: grouping },
+    { live: true, enabled: filter.range !== null },
+  );
+
+  const empty = (
+    <Card>
+      <NoCalls isFiltered={hidesCalls(filter, defaultRange)} onShowAll={() => update(EVERY_CALL)} />
+    </Card>
+  );
+
+  return (
+    <>
+      <PageHeader
+        title="Analytics"
+        description="Every call that reached a provider, in a test or not."
+        actions={
+          <>
+            <Segmented
+              label="Group by"
+              value={grouping}
+              options={GROUPING_OPTIONS}
+              onChange={(group_by) => update({ group_by })}
+            />
+            <ButtonLink href={apiUrl("/requests", filter)} icon={<List />}>
+              View requests
+            </ButtonLink>
+          </>
+        }
+      />
+      <FilterBar filter={filter} directory={directory} onChange={update} />
+      <QueryView query={query} empty={empty} isEmpty={({ totals }) => totals.requests === 0}>
+        {(analytics) => (
+          <UsageReport analytics={analytics} grouping={grouping} filter={filter} directory={directory} />
+        )}
+      </QueryView>
+    </>
+  );
+}

@@ -1,0 +1,20 @@
+import { FlaskConical } from "lucide-react";
+import { apiUrl } from "@/components/api/client";
+import { WriteLink } from "@/components/shell/write-button";
+import type { Directory } from "./use-directory";
+
+export const newTestHref = (model?: string) => apiUrl("/prompts/ab-tests/new", { model });
+
+export function TestCheaperLink({ model, directory }: { model: string; directory: Directory }) {
+  const isListed = directory.findModel(model) !== undefined;
+  return (
+    <WriteLink
+      size="sm"
+      icon={<FlaskConical />}
+      href={newTestHref(model)}
+      disabledReason={isListed ? null : "This model is no longer in the catalogue."}
+    >
+      Test a cheaper model
+    </WriteLink>
+  );
+}

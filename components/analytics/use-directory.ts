@@ -1,0 +1,32 @@
+import { useApiQuery } from "@/components/api/use-api-query";
+import type { ListedTest } from "@/lib/ab-tests/reports";
+import { lookupName, type Model } from "@/lib/catalog/schema";
+import type { Key } from "@/lib/keys/schema";
+import type { Team } from "@/lib/organizations/schema";
+
+/** What the ids and names in a call stand for. A list is empty until it has loaded. */
+export function useDirectory() {
+  const models = useApiQuery<Model[]>("/api/models").data ?? [];
+  const keys = useApiQuery<Key[]>("/api/keys").data ?? [];
+  const teams = useApiQuery<Team[]>("/api/teams").data ?? [];
+  const tests = useApiQuery<ListedTest[]>("/api/ab-tests").data ?? [];
+
+  const findModel = (name: string) => models.find((model) => lookupName(model.name) === lookupName(name));
+  const findTest = (id: string | null) => tests.find((test) => test.id === id);
+
+  return {
+    models,
+    keys,
+    teams,
+    tests,
+    findModel,
+    findTest,
+    findKey: (id: string) => keys.find((key) => key.id === id),
+    findTeam: (id: string) => teams.find((team) => team.id === id),
+    /** -1 where the test or the variant is not known. */
+    variantIndex: (testId: string | null, name: string | null) =>
+      findTest(testId)?.variants.findIndex((variant) => variant.name === name) ?? -1,
+  };
+}
+
+export type Directory = ReturnType<typeof useDirectory>;

@@ -1,0 +1,85 @@
+import Link from "next/link";
+import { ModelName } from "@/components/analytics/model-name";
+import type { Directory } from "@/components/analytics/use-directory";
+import { apiUrl } from "@/components/api/client";
+import { CallCost, CallLatency, CallTokens } from "@/components/requests/call-figures";
+import { TestLink } from "@/components/requests/test-link";
+import { Badge } from "@/components/ui/badge";
+import { Banner } from "@/components/ui/banner";
+import { VariantLabel } from "@/components/ui/variant-label";
+import type { PlaygroundCall, PlaygroundReply } from "@/lib/playground/schema";
+
+export interface Exchange {
+  call: PlaygroundCall;
+  reply: PlaygroundReply;
+}
+
+function ReplyFigures({ reply }: { reply: PlaygroundReply }) {
+  const figures = [
+    { label: "Cost", value: <CallCost call={reply} /> },
+    { label: "Latency", value: <CallLatency call={reply} /> },
+    { label: "Tokens", value: <CallTokens call={reply} /> },
+  ];
+  return (
+    <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-2 border-t px-4 py-3">
+      <dl className="flex flex-wrap gap-x-6 gap-y-2">
+        {figures.map(({ label, value }) => (
+          <div key={label}>
+            <dt className="text-xs text-muted">{label}</dt>
+            <dd className="font-medium tabular-nums">{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <Link href={apiUrl("/requests", { search: reply.request_id })} className="link">
+        View request
+      </Link>
+    </div>
+  );
+}
+
+export function ReplyCard({ call, reply, directory }: Exchange & { directory: Directory }) {
+  // A refused call has no placement, though the variant that it was meant for is known.
+  const variant = reply.variant ?? call.variant?.name;
+  const testId = reply.test_id ?? call.variant?.test_id ?? null;
+  return (
+    <article aria-label={variant ?? "Reply"} className="flex min-w-0 flex-col rounded-lg border bg-surface">
+      <header className="flex flex-col gap-1 border-b px-4 py-3">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <h2 className="flex max-w-full min-w-0 grow font-semibold">
+            {variant ? (
+              <VariantLabel index={directory.variantIndex(testId, variant)} name={variant} />
+            ) : (
+              "Reply"
+            )}
+          </h2>
+          {reply.fallback && <Badge tone="warn">Fallback</Badge>}
+          {reply.model && <ModelName name={reply.model} directory={directory} />}
+        </div>
+        {!call.variant && reply.model && (
+          <p className="truncate text-muted">
+            {testId ? (
+              <>
+                {reply.rollout ? "Rolled out from " : "Assigned by "}
+                <TestLink id={testId} directory={directory} />
+              </>
+            ) : (
+              "No test took this call."
+            )}
+          </p>
+        )}
+      </header>
+      <div className="flex-1 p-4">
+        {reply.error ? (
+          <Banner tone="bad" title={`The call failed with status ${reply.error.status}`}>
+            {reply.error.message}
+          </Banner>
+        ) : (
+          <p className="whitespace-pre-wrap">
+            {reply.text || <span className="text-muted">The reply has no text.</span>}
+          </p>
+        )}
+      </div>
+      {reply.model && <ReplyFigures reply={reply} />}
+    </article>
+  );
+}

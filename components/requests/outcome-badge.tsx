@@ -1,0 +1,14 @@
+import { Badge, type Tone } from "@/components/ui/badge";
+import type { Outcome, RequestRow } from "@/lib/requests/schema";
+
+const OUTCOMES: Record<Outcome, { label: string; tone: Tone }> = {
+  success: { label: "Success", tone: "good" },
+  provider_error: { label: "Provider error", tone: "bad" },
+  timeout: { label: "Timed out", tone: "bad" },
+  client_aborted: { label: "Caller left", tone: "warn" },
+};
+
+export function OutcomeBadge({ request }: { request: RequestRow }) {
+  const { label, tone } = OUTCOMES[request.outcome];
+  return <Badge tone={tone}>{label}</Badge>;
+}

@@ -1,0 +1,101 @@
+import type { ReactNode } from "react";
+import { ModelName } from "@/components/analytics/model-name";
+import type { Directory } from "@/components/analytics/use-directory";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { formatDateTime } from "@/components/format/dates";
+import { formatCount, formatDollars, formatMs } from "@/components/format/numbers";
+import { Code } from "@/components/ui/code";
+import { CopyButton } from "@/components/ui/copy-button";
+import { DetailList } from "@/components/ui/detail-list";
+import { Dialog } from "@/components/ui/dialog";
+import { QueryView } from "@/components/ui/query-view";
+import { VariantLabel } from "@/components/ui/variant-label";
+import type { RequestDetail } from "@/lib/requests/schema";
+import { CallCost, CallLatency, CallTokens } from "./call-figures";
+import { OutcomeBadge } from "./outcome-badge";
+import { TestLink } from "./test-link";
+
+/** A fact that does not apply to the call is null or false, and is left out. */
+type Facts = Record<string, ReactNode>;
+
+function callFacts(request: RequestDetail, directory: Directory): Facts {
+  return {
+    Time: formatDateTime(request.created_at),
+    Outcome: <OutcomeBadge request={request} />,
+    Status: request.status_code,
+    Endpoint: `${request.endpoint}${request.streamed ? ", streamed" : ""}`,
+    "Sent from": request.playground && "The Playground",
+    "Requested model": request.requested_model,
+    [request.fallback ? "Fallback model" : "Served model"]: (
+      <ModelName name={request.served_model} directory={directory} />
+    ),
+    Key: directory.findKey(request.key_id)?.name,
+    Team: request.team_id && (directory.findTeam(request.team_id)?.name ?? "Deleted team"),
+    "End user": request.end_user,
+  };
+}
+
+function testFacts(request: RequestDetail, directory: Directory): Facts {
+  const { test_id, rollout_id, variant_name } = request;
+  return {
+    Test: test_id && <TestLink id={test_id} directory={directory} />,
+    "Rollout of": rollout_id && <TestLink id={rollout_id} directory={directory} />,
+    Variant: variant_name && (
+      <VariantLabel index={directory.variantIndex(test_id ?? rollout_id, variant_name)} name={variant_name} />
+    ),
+    Unit: request.unkeyed ? "None was sent, so the call is left out of the verdict" : request.unit,
+  };
+}
+
+function replyFacts(request: RequestDetail): Facts {
+  const { estimated_cost, ttft_ms, cache_read_tokens, cache_write_tokens } = request;
+  return {
+    Cost: <CallCost call={request} />,
+    "Charged as an estimate": estimated_cost !== null && formatDollars(estimated_cost),
+    Latency: <CallLatency call={request} />,
+    "First token": ttft_ms !== null && formatMs(ttft_ms),
+    Tokens: <CallTokens call={request} />,
+    "Read from cache": Boolean(cache_read_tokens) && formatCount(cache_read_tokens),
+    "Written to cache": Boolean(cache_write_tokens) && formatCount(cache_write_tokens),
+    "Finish reason": request.finish_reason,
+    "Provider's id": request.provider_response_id && <Code>{request.provider_response_id}</Code>,
+    Feedback: request.feedback.map(({ metric, value }) => `${metric}: ${value}`).join(", ") || "None",
+  };
+}
+
+function FactList({ facts }: { facts: Facts }) {
+  const items = Object.entries(facts).flatMap(([label, value]) => (value ? { label, value } : []));
+  if (items.length === 0) return null;
+  return (
+    <div className="border-t pt-4">
+      <DetailList items={items} />
+    </div>
+  );
+}
+
+interface Props {
+  id: string;
+  directory: Directory;
+  onClose: () => void;
+}
+
+export function RequestDialog({ id, directory, onClose }: Props) {
+  const query = useApiQuery<RequestDetail>(`/api/requests/${encodeURIComponent(id)}`);
+  return (
+    <Dialog title="Request" description="Prompts and replies are not stored." onClose={onClose}>
+      <QueryView query={query}>
+        {(request) => (
+          <>
+            <p className="flex items-center gap-1">
+              <Code>{request.id}</Code>
+              <CopyButton text={request.id} label="Copy the request id" />
+            </p>
+            <FactList facts={callFacts(request, directory)} />
+            <FactList facts={testFacts(request, directory)} />
+            <FactList facts={replyFacts(request)} />
+          </>
+        )}
+      </QueryView>
+    </Dialog>
+  );
+}

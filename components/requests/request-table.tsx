@@ -1,0 +1,65 @@
+import { ModelName } from "@/components/analytics/model-name";
+import type { Directory } from "@/components/analytics/use-directory";
+import { formatDateTime } from "@/components/format/dates";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { VariantLabel } from "@/components/ui/variant-label";
+import { lookupName } from "@/lib/catalog/schema";
+import type { RequestRow } from "@/lib/requests/schema";
+import { CallCost, CallLatency, CallTokens } from "./call-figures";
+import { OutcomeBadge } from "./outcome-badge";
+
+interface Props {
+  rows: RequestRow[];
+  directory: Directory;
+  onOpen: (id: string) => void;
+}
+
+function modelNote({ requested_model, served_model, fallback }: RequestRow): string | null {
+  if (fallback) return `fallback for ${requested_model}`;
+  return lookupName(requested_model) === lookupName(served_model) ? null : `asked for ${requested_model}`;
+}
+
+export function RequestTable({ rows, directory, onOpen }: Props) {
+  function variantCell({ test_id, rollout_id, variant_name, playground }: RequestRow) {
+    if (test_id && variant_name)
+      return <VariantLabel index={directory.variantIndex(test_id, variant_name)} name={variant_name} />;
+    if (playground) return <span className="text-muted">Playground</span>;
+    return <span className="text-muted">{rollout_id ? "Rollout" : "In no test"}</span>;
+  }
+
+  const columns: Column<RequestRow>[] = [
+    {
+      header: "Time",
+      cell: (row) => (
+        <button
+          type="button"
+          aria-haspopup="dialog"
+          onClick={() => onOpen(row.id)}
+          className="rounded-sm font-medium tabular-nums hover:underline"
+        >
+          {formatDateTime(row.created_at)}
+        </button>
+      ),
+    },
+    { header: "Outcome", cell: (row) => <OutcomeBadge request={row} /> },
+    {
+      header: "Model",
+      cell: (row) => <ModelName name={row.served_model} directory={directory} />,
+      note: modelNote,
+    },
+    { header: "Variant", cell: variantCell, note: (row) => directory.findTest(row.test_id)?.name },
+    {
+      header: "Key and user",
+      cell: (row) => directory.findKey(row.key_id)?.name,
+      note: (row) => row.end_user,
+    },
+    { header: "Latency", numeric: true, cell: (row) => <CallLatency call={row} /> },
+    {
+      header: "Cost",
+      numeric: true,
+      cell: (row) => <CallCost call={row} />,
+      note: (row) => row.total_tokens !== null && <CallTokens call={row} />,
+    },
+  ];
+  return <DataTable label="Requests" columns={columns} rows={rows} rowKey={(row) => row.id} />;
+}

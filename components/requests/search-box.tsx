@@ -1,0 +1,35 @@
+import { Search } from "lucide-react";
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/input";
+
+export function SearchBox({ search, onSearch }: { search: string; onSearch: (search: string) => void }) {
+  const [text, setText] = useState(search);
+  const [shownSearch, setShownSearch] = useState(search);
+  // The address can change from outside. Remounting would do too, but would drop the focus on each search.
+  if (search !== shownSearch) {
+    setShownSearch(search);
+    setText(search);
+  }
+
+  function change(typed: string) {
+    setText(typed);
+    if (typed === "") onSearch("");
+  }
+
+  return (
+    <form role="search" action={() => onSearch(text.trim())} className="flex min-w-0 flex-1 basis-72 gap-2">
+      <Input
+        type="search"
+        aria-label="Request id, end user or unit"
+        placeholder="Request id, end user or unit"
+        prefix={<Search />}
+        maxLength={2000}
+        className="flex-1"
+        value={text}
+        onChange={(event) => change(event.target.value)}
+      />
+      <Button type="submit">Search</Button>
+    </form>
+  );
+}
