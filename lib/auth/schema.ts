@@ -6,6 +6,8 @@ export type User = z.infer<typeof User>;
 
 export const CurrentSession = z.object({ user: User.nullable() });
 
+export const ConfirmationRequired = z.object({ confirmation_required: z.literal(true) });
+
 // bcrypt reads 72 bytes and ignores the rest.
 export const NewPassword = z
   .string()

@@ -1,8 +1,9 @@
 import { ApiError } from "@/lib/http/api-error";
 import { clearThrottles, type Limit, throttle } from "@/lib/http/throttle";
 import { hashToken } from "@/lib/secrets/tokens";
+import { throwIfAuthDown } from "./outage";
 import type { PasswordChange, SignIn, User } from "./schema";
-import { type Session, throwIfAuthDown, userOf } from "./session";
+import { type Session, userOf } from "./session";
 
 /** The tight limit is for one address, so that a stranger's guesses do not lock the account's owner out. */
 function limitsFor(email: string, address: string): Limit[] {
@@ -22,7 +23,10 @@ export async function tryPassword(
   for (const limit of limits) await throttle(limit);
   const { data, error } = await session.auth.signInWithPassword({ email, password });
   throwIfAuthDown(error);
-  if (!data.user) return error?.code === "email_not_confirmed" ? "unconfirmed" : "wrong";
+  if (error?.code === "invalid_credentials") return "wrong";
+  if (error?.code === "email_not_confirmed") return "unconfirmed";
+  // Such as a ban, a CAPTCHA or a wrong SUPABASE_ANON_KEY, which no other password would mend.
+  if (error) throw new ApiError("forbidden", `The sign-in service refused: ${error.message}`);
   await clearThrottles(limits);
   return userOf(data.user);
 }
@@ -43,7 +47,11 @@ export async function signOut(session: Session): Promise<void> {
 export async function changePassword(session: Session, user: User, change: PasswordChange): Promise<void> {
   const proven = await tryPassword(session, { email: user.email, password: change.current_password });
   if (typeof proven === "string") throw new ApiError("invalid", "The current password is wrong");
-  const { error } = await session.auth.updateUser({ password: change.new_password });
+  // A Supabase project can be set to ask for the current password itself.
+  const { error } = await session.auth.updateUser({
+    password: change.new_password,
+    current_password: change.current_password,
+  });
   throwIfAuthDown(error);
   if (error) throw new ApiError("invalid", error.message);
   throwIfAuthDown((await session.auth.signOut({ scope: "others" })).error);

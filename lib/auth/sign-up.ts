@@ -1,11 +1,17 @@
 import { ApiError } from "@/lib/http/api-error";
-import { acceptInvitation, openInvitation, requireInvitee } from "@/lib/organizations/invitations";
+import {
+  acceptInvitation,
+  invitationUrl,
+  openInvitation,
+  requireInvitee,
+} from "@/lib/organizations/invitations";
 import { foundOrganization } from "@/lib/organizations/organizations";
 import type { Membership } from "@/lib/organizations/schema";
 import { runtime } from "@/lib/runtime";
 import { sameToken } from "@/lib/secrets/tokens";
+import { throwIfAuthDown } from "./outage";
 import type { SignUp, User } from "./schema";
-import { type Session, throwIfAuthDown, userOf } from "./session";
+import { type Session, userOf } from "./session";
 import { tryPassword } from "./sign-in";
 
 const notInvited = () =>
@@ -18,24 +24,35 @@ export async function isClaimed(): Promise<boolean> {
   return (await runtime().prisma.installation.count({ where: { claimed_at: { not: null } } })) > 0;
 }
 
+/** Refusals to make an account that say nothing against signing in to one that is there. */
+const MAY_EXIST = ["user_already_exists", "signup_disabled", "over_email_send_rate_limit"];
+
 /**
  * Makes the account, or signs in to it if it is there already: the auth service may be shared with
  * other applications. Null while the service waits for the address to be confirmed.
  */
-async function obtainAccount(session: Session, { email, password }: SignUp): Promise<User | null> {
-  const { data, error } = await session.auth.signUp({ email, password });
-  throwIfAuthDown(error);
+async function obtainAccount(
+  session: Session,
+  { email, password }: SignUp,
+  emailRedirectTo: string,
+): Promise<User | null> {
+  const { data, error } = await session.auth.signUp({ email, password, options: { emailRedirectTo } });
   if (data.session) return userOf(data.session.user);
-  if (error && error.code !== "user_already_exists") throw new ApiError("invalid", error.message);
 
-  const user = await tryPassword(session, { email, password });
-  if (user === "wrong") {
+  // With confirmations on, Supabase answers for a taken address as for a new one. Only signing in tells.
+  if (!error || MAY_EXIST.includes(error.code ?? "")) {
+    const user = await tryPassword(session, { email, password });
+    if (user === "unconfirmed") return null;
+    if (user !== "wrong") return user;
+  }
+  if (!error || error.code === "user_already_exists") {
     throw new ApiError(
       "conflict",
       "An account with this e-mail already exists. Use its password, or sign in first.",
     );
   }
-  return user === "unconfirmed" ? null : user;
+  throwIfAuthDown(error);
+  throw new ApiError("invalid", `The sign-in service refused: ${error.message}`);
 }
 
 function claimInstallation(user: User, name: string): Promise<Membership> {
@@ -60,10 +77,18 @@ export async function signUp(
     if (!invitation) throw notInvited();
     requireInvitee(invitation, form.email);
   }
-  const user = await obtainAccount(session, form);
+  // The set-up token is tied to no address, so it stays out of an e-mail that a typing slip could misdirect.
+  const afterConfirming = isFounder ? `${runtime().appUrl}/sign-up` : invitationUrl(form.token);
+  const user = await obtainAccount(session, form, afterConfirming);
   if (!user) return null;
-  const organization = isFounder
-    ? await claimInstallation(user, form.organization_name ?? "My organization")
-    : await acceptInvitation(user, form.token);
-  return { user, organization };
+  try {
+    const organization = isFounder
+      ? await claimInstallation(user, form.organization_name ?? "My organization")
+      : await acceptInvitation(user, form.token);
+    return { user, organization };
+  } catch (error) {
+    // Whoever loses a race for the token is not signed in.
+    session.keepCookie();
+    throw error;
+  }
 }

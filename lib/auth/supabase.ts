@@ -6,6 +6,8 @@ export interface AuthService {
   fetch: typeof fetch;
 }
 
+export const COOKIE_NAME = "splitlane-auth";
+
 /** Realtime is never used, but its client refuses to be made on a Node that has no WebSocket. */
 const noRealtime = { transport: Object as never };
 
@@ -15,7 +17,7 @@ export function supabaseFor(service: AuthService, appUrl: string, cookieHeader: 
   const setCookies = new Map<string, string>();
   const client = createServerClient(service.url, service.anonKey, {
     cookieOptions: {
-      name: "splitlane-auth",
+      name: COOKIE_NAME,
       httpOnly: true,
       sameSite: "lax",
       secure: appUrl.startsWith("https:"),
@@ -32,5 +34,7 @@ export function supabaseFor(service: AuthService, appUrl: string, cookieHeader: 
     global: { fetch: service.fetch },
     realtime: noRealtime,
   });
-  return { auth: client.auth, setCookies };
+  // A large session is split into numbered cookies.
+  const holdsSession = () => Boolean(jar.get(COOKIE_NAME) || jar.get(`${COOKIE_NAME}.0`));
+  return { auth: client.auth, setCookies, holdsSession };
 }

@@ -13,6 +13,8 @@ const LIFETIME_MS = 7 * 24 * 3600 * 1000;
 const spent = () =>
   new ApiError("not_found", "This invitation has been used, withdrawn or has expired. Ask for a new one.");
 
+export const invitationUrl = (token: string): string => `${runtime().appUrl}/invite?token=${token}`;
+
 const present = ({ id, email, role, expires_at, created_at }: InvitationRow): Invitation => ({
   id,
   email,
@@ -44,7 +46,7 @@ export const invite = (org: Actor, { email, role }: InvitationDraft): Promise<Ne
         expires_at: new Date(Date.now() + LIFETIME_MS),
       },
     });
-    return { ...present(row), token, url: `${runtime().appUrl}/invite?token=${token}` };
+    return { ...present(row), token, url: invitationUrl(token) };
   });
 
 export const withdrawInvitation = (org: Actor, id: string): Promise<Invitation> =>
