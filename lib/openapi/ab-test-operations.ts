@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { ExportQuery } from "@/lib/ab-tests/export";
+import * as reports from "@/lib/ab-tests/reports";
+import * as tests from "@/lib/ab-tests/schema";
+import { Analysis } from "@/lib/analysis/analysis";
+import { Id, NoFields } from "@/lib/fields";
+import { RequestPage } from "@/lib/requests/schema";
+import type { Operation } from "./operation";
+
+const OneTest = z.object({ testId: Id });
+
+const READ = { route: "GET /api/ab-tests", id: "readTests", access: "member" } as const;
+const WRITE = { route: "POST /api/ab-tests", id: "writeTest", access: "admin" } as const;
+
+function read(
+  action: string,
+  summary: string,
+  reply: z.ZodType | string,
+  query: z.ZodObject = NoFields,
+): Operation {
+  return { ...READ, action, summary, query: OneTest.extend(query.shape), replies: { 200: reply } };
+}
+
+function write(action: string, summary: string, body: z.ZodType, status = 200): Operation {
+  return { ...WRITE, action, summary, query: OneTest, body, replies: { [status]: tests.AbTest } };
+}
+
+export const AB_TEST_OPERATIONS: Operation[] = [
+  { ...READ, summary: "List the tests, newest first", replies: { 200: z.array(reports.ListedTest) } },
+  { ...READ, summary: "One test with its rollup", query: OneTest, replies: { 200: reports.TestWithRollup } },
+  read("results", "A page of results, newest first", RequestPage, reports.ResultsQuery),
+  read("analysis", "Comparisons and the verdict", Analysis),
+  read("assignment", "The variant that a unit gets", reports.Assignment, reports.AssignmentQuery),
+  read("export", "Results or units as CSV", "text/csv", ExportQuery),
+  read("timeline", "Results over time", reports.Timeline),
+  read("history", "Earlier intervals and verdicts", z.array(reports.HistoryPoint)),
+  read("health", "Calls that matched but added no result", reports.Health),
+  read("audit", "Who changed what, newest first", z.array(reports.AuditEntry)),
+  read("warnings", "What to know before starting", z.array(reports.StartWarning)),
+
+  { ...WRITE, summary: "Create a draft", body: tests.TestDraft, replies: { 201: tests.AbTest } },
+  write("update", "Change a draft", tests.TestChange),
+  write("start", "Start or resume", NoFields),
+  write("pause", "Pause or freeze", tests.PauseOptions),
+  write("complete", "Complete, and roll out a winner if one is named", tests.CompleteOptions),
+  write("stop", "The same as complete", tests.CompleteOptions),
+  write("end_rollout", "End the rollout", NoFields),
+  write("ramp", "Change the share of traffic", tests.RampOptions),
+  write("resplit", "Complete, and go on with new weights in a successor", tests.ResplitOptions, 201),
+  write("clone", "Copy into a new draft", tests.CloneOptions, 201),
+
+  {
+    route: "DELETE /api/ab-tests",
+    id: "deleteTest",
+    access: "admin",
+    summary: "Delete a test that routes no traffic",
+    query: OneTest,
+    replies: { 200: tests.AbTest },
+  },
+];

@@ -1,0 +1,21 @@
+import type { z } from "zod";
+
+/** `member` and `admin` take `orgId`. `key` is a virtual key. */
+export type Access = "anyone" | "signed_in" | "member" | "admin" | "key";
+
+/** One thing that a caller can ask. Several share a method and path where `?action=` chooses among them. */
+export interface Operation {
+  /** The method and the path, such as `PATCH /api/keys/{id}`. */
+  route: string;
+  action?: string;
+  id: string;
+  summary: string;
+  access: Access;
+  query?: z.ZodObject;
+  headers?: z.ZodObject;
+  body?: z.ZodType;
+  /** By status. A string is the media type of a reply that is not JSON. */
+  replies: Record<number, z.ZodType | string>;
+  /** The reply is a stream of events if the body asks for one. */
+  streams?: boolean;
+}

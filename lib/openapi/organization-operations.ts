@@ -1,0 +1,160 @@
+import { z } from "zod";
+import { Metric, MetricChange, MetricDraft } from "@/lib/analysis/metric-schema";
+import { Analytics, AnalyticsQuery, TrafficProfile, TrafficQuery } from "@/lib/analytics/schema";
+import * as catalog from "@/lib/catalog/schema";
+import { NoFields } from "@/lib/fields";
+import { Key, KeyChange, KeyDraft, NewKey } from "@/lib/keys/schema";
+import * as people from "@/lib/organizations/schema";
+import { PlaygroundCall, PlaygroundReply } from "@/lib/playground/schema";
+import { PromptTemplate, PromptVersion, TemplateChange, VersionDraft } from "@/lib/prompts/schema";
+import { RequestDetail, RequestPage, RequestsQuery } from "@/lib/requests/schema";
+import type { Operation } from "./operation";
+
+interface Collection {
+  row: z.ZodType;
+  draft?: z.ZodType;
+  /** Where a new row carries a secret that is shown once. */
+  created?: z.ZodType;
+  change?: z.ZodType;
+  removal?: string;
+}
+
+/** GET lists and POST creates; PATCH and DELETE take an id. */
+function collection(
+  noun: string,
+  { row, draft, created = row, change, removal = "Delete" }: Collection,
+): Operation[] {
+  const name = noun.toLowerCase();
+  const path = `/api/${name}s`;
+  const operations: (Operation | undefined)[] = [
+    {
+      route: `GET ${path}`,
+      id: `list${noun}s`,
+      summary: `List the ${name}s`,
+      access: "member",
+      replies: { 200: z.array(row) },
+    },
+    draft && {
+      route: `POST ${path}`,
+      id: `create${noun}`,
+      summary: `Create one ${name}`,
+      access: "admin",
+      body: draft,
+      replies: { 201: created },
+    },
+    change && {
+      route: `PATCH ${path}/{id}`,
+      id: `update${noun}`,
+      summary: `Change the given fields of one ${name}`,
+      access: "admin",
+      body: change,
+      replies: { 200: row },
+    },
+    {
+      route: `DELETE ${path}/{id}`,
+      id: `delete${noun}`,
+      summary: `${removal} one ${name}`,
+      access: "admin",
+      replies: { 200: row },
+    },
+  ];
+  return operations.filter((operation) => operation !== undefined);
+}
+
+/** The routes that take `orgId`, apart from A/B tests. */
+export const ORGANIZATION_OPERATIONS: Operation[] = [
+  {
+    route: "GET /api/organization",
+    id: "getOrganization",
+    summary: "The organization's settings",
+    access: "member",
+    replies: { 200: people.Organization },
+  },
+  {
+    route: "PATCH /api/organization",
+    id: "updateOrganization",
+    summary: "Change the given settings. Only the Owner sets the balance",
+    access: "admin",
+    body: people.OrganizationChange,
+    replies: { 200: people.Organization },
+  },
+  ...collection("Invitation", {
+    row: people.Invitation,
+    draft: people.InvitationDraft,
+    created: people.NewInvitation,
+    removal: "Withdraw",
+  }),
+  ...collection("Member", { row: people.Member, change: people.MemberChange, removal: "Remove" }),
+  ...collection("Team", { row: people.Team, draft: people.Named, change: people.Named }),
+  ...collection("Provider", {
+    row: catalog.Provider,
+    draft: catalog.ProviderDraft,
+    change: catalog.ProviderChange,
+  }),
+  {
+    route: "POST /api/providers/{id}/models",
+    id: "discoverModels",
+    summary: "Ask a provider for its models, which checks its address and key",
+    access: "admin",
+    body: NoFields,
+    replies: { 200: catalog.ProviderModels },
+  },
+  ...collection("Model", { row: catalog.Model, draft: catalog.ModelDraft, change: catalog.ModelChange }),
+  ...collection("Key", { row: Key, draft: KeyDraft, created: NewKey, change: KeyChange, removal: "Revoke" }),
+  ...collection("Prompt", { row: PromptTemplate, draft: people.Named, change: TemplateChange }),
+  {
+    route: "GET /api/prompts/{id}/versions",
+    id: "listPromptVersions",
+    summary: "List a prompt's versions, newest first",
+    access: "member",
+    replies: { 200: z.array(PromptVersion) },
+  },
+  {
+    route: "POST /api/prompts/{id}/versions",
+    id: "createPromptVersion",
+    summary: "Add a version. The first is published at once",
+    access: "admin",
+    body: VersionDraft,
+    replies: { 201: PromptVersion },
+  },
+  ...collection("Metric", { row: Metric, draft: MetricDraft, change: MetricChange }),
+  {
+    route: "POST /api/playground",
+    id: "play",
+    summary: "Make a call as a key. It is billed, and adds no result to a test",
+    access: "admin",
+    body: PlaygroundCall,
+    replies: { 200: PlaygroundReply },
+  },
+  {
+    route: "GET /api/requests",
+    id: "listRequests",
+    summary: "A page of calls, newest first",
+    access: "member",
+    query: RequestsQuery,
+    replies: { 200: RequestPage },
+  },
+  {
+    route: "GET /api/requests/{id}",
+    id: "getRequest",
+    summary: "One call with its feedback",
+    access: "member",
+    replies: { 200: RequestDetail },
+  },
+  {
+    route: "GET /api/analytics",
+    id: "getAnalytics",
+    summary: "Totals over time",
+    access: "member",
+    query: AnalyticsQuery,
+    replies: { 200: Analytics },
+  },
+  {
+    route: "GET /api/traffic",
+    id: "getTraffic",
+    summary: "A profile of recent calls",
+    access: "member",
+    query: TrafficQuery,
+    replies: { 200: TrafficProfile },
+  },
+];
