@@ -12,7 +12,7 @@ import { ExportQuery, exportTest } from "./export";
 import { readHealth } from "./health";
 import { AssignmentQuery, ResultsQuery } from "./reports";
 import { listResults } from "./rollup";
-import type { TestRow } from "./rows";
+import { findVariant, type TestRow } from "./rows";
 import {
   CloneOptions,
   CompleteOptions,
@@ -31,8 +31,14 @@ type Write = (org: Actor, id: string, request: Request) => Promise<Response>;
 const ok = async (value: Promise<unknown>) => Response.json(await value);
 const created = async (value: Promise<unknown>) => Response.json(await value, { status: 201 });
 
+const results: Read = (test, request) => {
+  const { variant: typed, ...query } = readQuery(request, ResultsQuery);
+  const variant = typed && (findVariant(test, typed)?.name ?? typed);
+  return ok(listResults(test, { ...query, variant }));
+};
+
 export const READS: Record<string, Read> = {
-  results: (test, request) => ok(listResults(test, readQuery(request, ResultsQuery))),
+  results,
   analysis: (test) => ok(analyzeTest(test)),
   assignment: (test, request) => ok(lookUpAssignment(test, readQuery(request, AssignmentQuery).unit)),
   export: (test, request) => exportTest(test, readQuery(request, ExportQuery).level),

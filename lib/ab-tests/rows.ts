@@ -30,6 +30,12 @@ export async function findTests(
 export const requireTest = async (db: Transaction, orgId: string, id: string): Promise<TestRow> =>
   found((await findTests(db, orgId, { id }))[0], "A/B test");
 
+/** In any letter case, unless that is all that two variants' names differ by. */
+export function findVariant({ variants }: TestRow, name: string): Variant | undefined {
+  const loosely = variants.filter((variant) => variant.name.toLowerCase() === name.toLowerCase());
+  return loosely.length === 1 ? loosely[0] : loosely.find((variant) => variant.name === name);
+}
+
 /** Whether every call that matches `test` matches `other` too. */
 export const covers = (other: TestRow, test: TestRow): boolean =>
   other.model === null || (test.model !== null && lookupName(other.model) === lookupName(test.model));

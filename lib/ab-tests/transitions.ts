@@ -6,7 +6,7 @@ import { audit, type Author } from "./audit";
 import { checkReferences } from "./checks";
 import { insertTest, nextName, settingsOf } from "./drafts";
 import { type Action, advance } from "./lifecycle";
-import { asTestRow, presentOne, requireTest, type TestRow } from "./rows";
+import { asTestRow, findVariant, presentOne, requireTest, type TestRow } from "./rows";
 import { type AbTest, type Variant, Variants } from "./schema";
 
 type Changes = Partial<Pick<TestRow, "winner" | "traffic_percentage" | "model" | "variants">>;
@@ -63,14 +63,11 @@ export const startTest = (by: Author, id: string): Promise<AbTest> =>
     return applyAction(tx, by, test, "start", { changes });
   });
 
-function variantNamed({ variants }: TestRow, name: string): Variant {
-  const loosely = variants.filter((variant) => variant.name.toLowerCase() === name.toLowerCase());
-  const variant = loosely.length === 1 ? loosely[0] : loosely.find((candidate) => candidate.name === name);
-  if (!variant)
-    throw invalid(
-      `${name} is not a variant of this test. It has ${variants.map((each) => each.name).join(", ")}.`,
-    );
-  return variant;
+function variantNamed(test: TestRow, name: string): Variant {
+  const variant = findVariant(test, name);
+  if (variant) return variant;
+  const names = test.variants.map((each) => each.name).join(", ");
+  throw invalid(`${name} is not a variant of this test. It has ${names}.`);
 }
 
 export const rollOut = (by: Author, id: string, winner: string): Promise<AbTest> =>
@@ -91,6 +88,7 @@ function reweigh(test: TestRow, weights: Record<string, number>): Variant[] {
   const byVariant = new Map(
     Object.entries(weights).map(([name, weight]) => [variantNamed(test, name), weight]),
   );
+  if (byVariant.size < Object.keys(weights).length) throw invalid("weights names a variant twice");
   const variants = test.variants.map((variant) => {
     if (!byVariant.has(variant)) throw invalid(`weights has no entry for the variant ${variant.name}`);
     return { ...variant, weight: byVariant.get(variant) };

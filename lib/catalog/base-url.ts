@@ -7,7 +7,11 @@ const VERSIONED = /\/v\d[a-z\d]*(\/openai)?$/i;
 /** The part that comes before `/chat/completions` or `/messages`, however the address was copied. */
 function normalize(text: string): string {
   const url = new URL(text);
-  const path = url.pathname.replace(/\/+$/, "").replace(PASTED_ENDPOINT, "").replace(/\/v1$/i, "/v1");
+  const path = url.pathname
+    .replace(/\/+/g, "/")
+    .replace(/\/$/, "")
+    .replace(PASTED_ENDPOINT, "")
+    .replace(/\/v1$/i, "/v1");
   return url.origin + (VERSIONED.test(path) ? path : `${path}/v1`);
 }
 

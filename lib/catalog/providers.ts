@@ -52,7 +52,7 @@ export const updateProvider = (org: Actor, id: string, change: ProviderChange): 
   changeOrganization(org.id, async (tx) => {
     const current = await requireProvider(tx, org, id);
     const kind = change.kind ?? current.kind;
-    const base_url = addressFor(kind, change.base_url ?? current.base_url);
+    const base_url = addressFor(kind, change.base_url === undefined ? current.base_url : change.base_url);
     if (base_url !== current.base_url || kind !== current.kind) {
       await refuseWhileLive(tx, org, "This provider cannot be pointed elsewhere", usesModel(current.models));
     }

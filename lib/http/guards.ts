@@ -1,11 +1,13 @@
 import { openSession, type Session, type User } from "@/lib/auth/session";
 import { isDatabaseDown } from "@/lib/db/errors";
-import { Id } from "@/lib/fields";
+import { Id, NoFields } from "@/lib/fields";
 import { log } from "@/lib/log";
 import { type Actor, actorIn } from "@/lib/organizations/actor";
 import { runtime } from "@/lib/runtime";
 import { ApiError } from "./api-error";
 import { isOwnOrigin } from "./origin";
+import { readJson } from "./read-input";
+import { type Limit, throttle } from "./throttle";
 
 interface RouteContext {
   params?: Promise<{ id?: string }>;
@@ -73,7 +75,11 @@ export const signedIn = (handle: (call: Call & { user: User }) => Promise<Respon
   open(async (call) => handle({ ...call, user: await requireUser(call.session) }));
 
 /** A route in the organization that `?orgId=` names, for its members or for its admins and Owner. */
-export const guarded = (needs: "member" | "admin", handle: (call: GuardedCall) => Promise<Response>) =>
+export const guarded = (
+  needs: "member" | "admin",
+  handle: (call: GuardedCall) => Promise<Response>,
+  limitOf?: (org: Actor) => Limit,
+) =>
   open(async ({ request, session }, { params }) => {
     const orgId = Id.safeParse(new URL(request.url).searchParams.get("orgId"));
     if (!orgId.success) throw new ApiError("invalid", "Missing required parameter: orgId");
@@ -81,6 +87,8 @@ export const guarded = (needs: "member" | "admin", handle: (call: GuardedCall) =
     if (!org) throw new ApiError("forbidden", "Forbidden");
     if (needs === "admin" && org.role === "member")
       throw new ApiError("forbidden", "Insufficient permissions");
+    if (limitOf) await throttle(limitOf(org));
+    if (request.method === "DELETE") await readJson(request, NoFields);
 
     const pathId = async () => {
       const id = Id.safeParse((await params)?.id);

@@ -1,7 +1,7 @@
-import { requireTest } from "@/lib/ab-tests/rows";
+import { findVariant, requireTest } from "@/lib/ab-tests/rows";
 import { toDollars } from "@/lib/billing/money";
 import { ApiError, found } from "@/lib/http/api-error";
-import { objectOf, objectsOf, stringOf } from "@/lib/json/values";
+import { objectOf, objectsOf, parseObject, stringOf } from "@/lib/json/values";
 import { requireKey } from "@/lib/keys/keys";
 import type { Actor } from "@/lib/organizations/actor";
 import { runtime } from "@/lib/runtime";
@@ -22,10 +22,7 @@ const chatBody = (call: PlaygroundCall) => ({
 async function chosenVariant(org: Actor, { test_id, name }: NonNullable<PlaygroundCall["variant"]>) {
   const { prisma } = runtime();
   const test = await requireTest(prisma, org.id, test_id);
-  const variant = found(
-    test.variants.find((candidate) => candidate.name === name),
-    "Variant",
-  );
+  const variant = found(findVariant(test, name), "Variant");
   const id = variant.prompt_version_id;
   const prompt = id
     ? found(
@@ -47,7 +44,7 @@ export async function play(org: Actor, call: PlaygroundCall): Promise<Playground
     assignmentKey: call.unit || null,
     chosen: call.variant ? await chosenVariant(org, call.variant) : null,
   });
-  const reply = objectOf(JSON.parse(body));
+  const reply = objectOf(parseObject(body));
   const message = objectOf(objectsOf(reply.choices)[0]?.message);
   return {
     request_id: requestId,

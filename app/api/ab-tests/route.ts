@@ -4,19 +4,19 @@ import { listTests, testWithRollup } from "@/lib/ab-tests/rollup";
 import { requireTest } from "@/lib/ab-tests/rows";
 import { TestDraft } from "@/lib/ab-tests/schema";
 import { deleteTest } from "@/lib/ab-tests/transitions";
+import { ApiError } from "@/lib/http/api-error";
 import { guarded } from "@/lib/http/guards";
 import { readJson } from "@/lib/http/read-input";
-import { throttle } from "@/lib/http/throttle";
+import type { Limit } from "@/lib/http/throttle";
 import type { Actor } from "@/lib/organizations/actor";
 import { runtime } from "@/lib/runtime";
 
-const countWrite = (org: Actor) =>
-  throttle({
-    name: `ab-tests:${org.id}`,
-    uses: 20,
-    seconds: 60,
-    message: "A/B tests can be changed 20 times a minute.",
-  });
+const writeLimit = (org: Actor): Limit => ({
+  name: `ab-tests:${org.id}`,
+  uses: 20,
+  seconds: 60,
+  message: "A/B tests can be changed 20 times a minute.",
+});
 
 export const GET = guarded("member", async ({ org, request }) => {
   if (!namesTest(request)) return Response.json(await listTests(org.id));
@@ -26,15 +26,24 @@ export const GET = guarded("member", async ({ org, request }) => {
   return read ? read(test, request) : Response.json(await testWithRollup(test));
 });
 
-export const POST = guarded("admin", async ({ org, request }) => {
-  await countWrite(org);
-  if (!namesTest(request))
-    return Response.json(await createTest(org, await readJson(request, TestDraft)), { status: 201 });
-  const { id, action } = targetOf(request);
-  return actionIn(WRITES, action)(org, id, request);
-});
+export const POST = guarded(
+  "admin",
+  async ({ org, request }) => {
+    if (!namesTest(request))
+      return Response.json(await createTest(org, await readJson(request, TestDraft)), { status: 201 });
+    const { id, action } = targetOf(request);
+    return actionIn(WRITES, action)(org, id, request);
+  },
+  writeLimit,
+);
 
-export const DELETE = guarded("admin", async ({ org, request }) => {
-  await countWrite(org);
-  return Response.json(await deleteTest(org, targetOf(request).id));
-});
+export const DELETE = guarded(
+  "admin",
+  async ({ org, request }) => {
+    const { id, action } = targetOf(request);
+    // Someone who sends DELETE with action=end_rollout does not mean to lose the test.
+    if (action !== null) throw new ApiError("invalid", "DELETE takes no action. Send an action with POST.");
+    return Response.json(await deleteTest(org, id));
+  },
+  writeLimit,
+);
