@@ -60,6 +60,8 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
               <li key={href}>
                 <Link
                   href={href}
+                  // Every page is rendered on demand, so a prefetch would cost a session check and save nothing.
+                  prefetch={false}
                   onClick={onNavigate}
                   aria-current={href === sectionHref ? "page" : undefined}
                   className="flex h-9 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-selected/60 hover:text-ink aria-[current]:bg-selected aria-[current]:text-ink md:h-7.5"

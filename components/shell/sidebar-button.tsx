@@ -12,7 +12,6 @@ export function SidebarButton({ kind, name, detail, ...rest }: Props) {
   return (
     <button
       type="button"
-
       className="relative flex w-full items-center gap-2 rounded-md p-1.5 text-left hover:bg-selected/60"
       {...rest}
     >

@@ -8,7 +8,7 @@ export function StatGrid({ children }: { children: ReactNode }) {
 
 export function Stat({ label, value, note }: { label: string; value: ReactNode; note?: ReactNode }) {
   return (
-    <div className="min-w-0 rounded-lg border bg-surface px-4 py-3">
+    <div className="min-w-0 rounded-lg border bg-surface px-4 py-3 max-lg:odd:last:col-span-2">
       <dt className="text-muted">{label}</dt>
       <dd className="mt-1 text-xl font-semibold tracking-tight tabular-nums sm:text-2xl">{value}</dd>
       {note && <dd className="mt-0.5 text-xs text-muted">{note}</dd>}
