@@ -10,6 +10,7 @@ import { QueryView } from "@/components/ui/query-view";
 import { SplitBar } from "@/components/ui/split-bar";
 import type { StartWarning } from "@/lib/ab-tests/reports";
 import type { AbTest } from "@/lib/ab-tests/schema";
+import { testRequest } from "./addresses";
 import { UNIT_NOUNS } from "./units";
 import { VariantTrial } from "./variant-trial";
 
@@ -42,10 +43,7 @@ function Warnings({ test }: { test: AbTest }) {
 
 export function StartDialog({ test, onClose }: { test: AbTest; onClose: () => void }) {
   const { readOnlyReason } = useOrganization();
-  const start = useApiMutation(
-    () => ({ path: "/api/ab-tests", params: { testId: test.id, action: "start" } }),
-    { success: "The test is running" },
-  );
+  const start = useApiMutation(() => testRequest(test, "start"), { success: "The test is running" });
   const isDraft = test.status === "draft";
   return (
     <ConfirmDialog

@@ -13,7 +13,7 @@ export function ModelName({ name, directory }: { name: string; directory: Direct
       <span title={name} className="truncate">
         {name}
       </span>
-      {directory.findModel(name)?.provider_kind === "simulated" && <Badge>Simulated</Badge>}
+      {directory.isSimulated(name) && <Badge>Simulated</Badge>}
     </span>
   );
 }

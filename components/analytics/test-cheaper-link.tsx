@@ -1,9 +1,7 @@
 import { FlaskConical } from "lucide-react";
-import { apiUrl } from "@/components/api/client";
+import { newTestHref } from "@/components/ab-tests/addresses";
 import { WriteLink } from "@/components/shell/write-button";
 import type { Directory } from "./use-directory";
-
-export const newTestHref = (model?: string) => apiUrl("/prompts/ab-tests/new", { model });
 
 export function TestCheaperLink({ model, directory }: { model: string; directory: Directory }) {
   const isListed = directory.findModel(model) !== undefined;
@@ -11,7 +9,7 @@ export function TestCheaperLink({ model, directory }: { model: string; directory
     <WriteLink
       size="sm"
       icon={<FlaskConical />}
-      href={newTestHref(model)}
+      href={newTestHref({ model })}
       disabledReason={isListed ? null : "This model is no longer in the catalogue."}
     >
       Test a cheaper model

@@ -21,6 +21,7 @@ export function useDirectory() {
     tests,
     findModel,
     findTest,
+    isSimulated: (name: string) => findModel(name)?.provider_kind === "simulated",
     findKey: (id: string) => keys.find((key) => key.id === id),
     findTeam: (id: string) => teams.find((team) => team.id === id),
     /** -1 where the test or the variant is not known. */

@@ -15,7 +15,7 @@ import { formatBucket, type Bucket } from "@/components/format/dates";
 import type { Formatter } from "@/components/format/numbers";
 import { LineDot } from "./line-dot";
 import { seriesColor, SeriesLabel, type Series } from "./series";
-import { timeRows, type TimePoint, type TimeRow } from "./time-rows";
+import { type TimePoint, type TimeRow, timeRows, type WhenMissing } from "./time-rows";
 
 export interface TimeSeries extends Series {
   points: readonly TimePoint[];
@@ -28,8 +28,7 @@ interface Props {
   bucket: Bucket;
   /** Stacked bars in place of lines, for amounts that add up. */
   stacked?: boolean;
-  /** What a bucket without a point means: 0 for counts, otherwise a gap. */
-  whenMissing?: 0 | null;
+  whenMissing?: WhenMissing;
   /** The top of the axis, such as 1 for a rate. */
   max?: number;
   references?: readonly { value: number; label: string }[];
@@ -173,7 +172,7 @@ export function TimeChart(props: Props) {
         <YAxis
           {...AXIS}
           width="auto"
-          domain={[0, max ?? "auto"]}
+          domain={references.length > 0 ? ["auto", "auto"] : [0, max ?? "auto"]}
           allowDecimals={max !== undefined || !values.every(Number.isInteger)}
           tickFormatter={(value: number) => format(value)}
         />

@@ -27,6 +27,8 @@ export const formatDollars = formatter((dollars) => {
 
 export const formatCount = formatter(whole);
 
+export const formatAmount = formatter(numberFormat({ maximumSignificantDigits: 4 }));
+
 export const formatCompact = formatter(numberFormat({ notation: "compact", maximumFractionDigits: 1 }));
 
 /** Takes a fraction. Rounding never turns "a few" into none or "nearly all" into all. */

@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { newTestHref } from "@/components/ab-tests/addresses";
 import { useDirectory } from "@/components/analytics/use-directory";
 import { api } from "@/components/api/client";
 import { useUrlState } from "@/components/api/use-url-state";
@@ -21,10 +22,7 @@ const MODES = [
 
 function NoTests() {
   return (
-    <EmptyState
-      title="No test to compare"
-      action={<WriteLink href="/prompts/ab-tests/new">Create a test</WriteLink>}
-    >
+    <EmptyState title="No test to compare" action={<WriteLink href={newTestHref()}>Create a test</WriteLink>}>
       Side by side sends one prompt to every variant of a test. A draft will do.
     </EmptyState>
   );

@@ -19,24 +19,13 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pagination } from "@/components/ui/pagination";
-import { QueryView } from "@/components/ui/query-view";
-import { Segmented } from "@/components/ui/segmented";
-import { Paging, QueryFlag } from "@/lib/fields";
 import type { RequestPage } from "@/lib/requests/schema";
-import { RequestDialog } from "./request-dialog";
-import { RequestTable } from "./request-table";
+import { OutcomeFilter, readListAddress, RequestList } from "./request-list";
 import { SearchBox } from "./search-box";
 
 const PAGE_SIZE = 50;
 
 const DEFAULTS = { ...NO_FILTER, search: "", success: "", offset: "0", request: "" };
-
-const SUCCESS_OPTIONS = [
-  { value: "", label: "All" },
-  { value: "true", label: "Succeeded" },
-  { value: "false", label: "Failed" },
-];
 
 function NotFound({ isFiltered, onShowAll }: { isFiltered: boolean; onShowAll: () => void }) {
   return (
@@ -58,8 +47,7 @@ export function RequestsView() {
 
   const search = address.search.trim();
   const filter = readFilter(address, search ? LONGEST_RANGE : defaultRange);
-  const success = String(QueryFlag.safeParse(address.success).data ?? "");
-  const offset = Paging.shape.offset.catch(0).parse(address.offset);
+  const { success, offset } = readListAddress(address);
   const query = useApiQuery<RequestPage>(
     "/api/requests",
     { ...filter, search, success, offset, limit: PAGE_SIZE },
@@ -90,33 +78,20 @@ export function RequestsView() {
       <div className="flex flex-col gap-2">
         <div className="flex flex-wrap gap-2">
           <SearchBox search={search} onSearch={(text) => narrow({ search: text, range: "" })} />
-          <Segmented
-            label="Outcome"
-            value={success}
-            options={SUCCESS_OPTIONS}
-            onChange={(value) => narrow({ success: value })}
-          />
+          <OutcomeFilter value={success} onChange={(value) => narrow({ success: value })} />
         </div>
         <FilterBar filter={filter} directory={directory} onChange={narrow} />
       </div>
       <Card flush>
-        <QueryView query={query} empty={empty} isEmpty={({ total }) => total === 0}>
-          {({ data, total }) => (
-            <>
-              <RequestTable rows={data} directory={directory} onOpen={(request) => update({ request })} />
-              <Pagination
-                offset={offset}
-                limit={PAGE_SIZE}
-                total={total}
-                onChange={(next) => update({ offset: String(next) })}
-              />
-            </>
-          )}
-        </QueryView>
+        <RequestList
+          query={query}
+          empty={empty}
+          limit={PAGE_SIZE}
+          address={address}
+          update={update}
+          directory={directory}
+        />
       </Card>
-      {address.request && (
-        <RequestDialog id={address.request} directory={directory} onClose={() => update({ request: "" })} />
-      )}
     </>
   );
 }

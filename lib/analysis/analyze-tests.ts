@@ -1,17 +1,15 @@
 import type { TestRow } from "@/lib/ab-tests/rows";
 import type { Variant } from "@/lib/ab-tests/schema";
-import { GRAIN_MS } from "@/lib/analytics/schema";
 import { toDollars } from "@/lib/billing/money";
 import { found } from "@/lib/http/api-error";
 import { runtime } from "@/lib/runtime";
 import { sumOf } from "@/lib/totals/variant-totals";
-import type { Analysis, AnalysisInput, Sums, VariantTotals } from "./analysis";
+import type { Analysis, Sums, VariantTotals } from "./analysis";
 import { type Evidence, readEvidence, type StoredSums } from "./evidence";
 import { metricDefinitions } from "./metric-store";
 import type { MetricDefinition } from "./metrics";
+import { paceOf } from "./pace";
 import { analyze } from "./verdict/analyze";
-
-const DAYS_IN_A_MONTH = 30;
 
 function sumsOf(metric: MetricDefinition, stored: StoredSums[]): Sums | null {
   const own = stored.find((row) => row.metric === metric.name);
@@ -62,33 +60,6 @@ function variantTotals(
     p50LatencyMs: percentiles?.p50 ?? null,
     p95LatencyMs: percentiles?.p95 ?? null,
     sums,
-  };
-}
-
-function paceOf(
-  test: TestRow,
-  evidence: Evidence,
-  now: number,
-): Omit<AnalysisInput, "goal" | "metrics" | "variants"> {
-  const end = test.completed_at?.getTime() ?? now;
-  const start = test.started_at?.getTime() ?? end;
-  const perDay = (count: number, since: number) =>
-    end > since ? (count * GRAIN_MS.day) / (end - since) : null;
-  const units = sumOf(evidence.variants, (row) => row.units);
-  const keyedCalls = sumOf(evidence.variants, (row) => (row.unkeyed ? 0 : row.calls));
-  const { earlier, recent_calls, recent_since } = evidence;
-
-  const newUnitsPerDay = earlier
-    ? perDay(units - earlier.units, Date.parse(earlier.taken_at))
-    : perDay(units, start);
-  const callsPerDay = recent_calls > 0 ? perDay(recent_calls, recent_since?.getTime() ?? start) : null;
-  const callsPerMonth = callsPerDay && callsPerDay * DAYS_IN_A_MONTH;
-  return {
-    hoursRunning: (end - start) / GRAIN_MS.hour,
-    newUnitsPerDay: test.status === "running" ? newUnitsPerDay : 0,
-    callsPerMonth,
-    // As many units as would make that many calls, at the calls a unit has made in the test.
-    unitsPerMonth: callsPerMonth && keyedCalls ? (callsPerMonth * units) / keyedCalls : null,
   };
 }
 

@@ -23,6 +23,8 @@ export interface Evidence {
   /** Results in the hours since `recent_since`, which is at most a week before the test's end. */
   recent_calls: number;
   recent_since: Date | null;
+  /** Each time that it was started or stopped, oldest first. */
+  switches: { action: "start" | "pause"; at: string }[];
   /** The last snapshot that is over a day old. */
   earlier: { units: number; taken_at: string } | null;
 }
@@ -44,7 +46,9 @@ const EVIDENCE = `
      WHERE u.organization_id = $1 AND u.grain = 'hour' AND NOT u.by_key AND u.test_id = t.id
        AND u.period_start > recent.since - interval '1 hour' AND u.period_start <= coalesce(t.completed_at, now())) AS recent_calls,
     (SELECT json_build_object('units', s.units, 'taken_at', s.taken_at) FROM splitlane.snapshots s
-     WHERE s.test_id = t.id AND s.taken_at < now() - interval '1 day' ORDER BY s.taken_at DESC LIMIT 1) AS earlier
+     WHERE s.test_id = t.id AND s.taken_at < now() - interval '1 day' ORDER BY s.taken_at DESC LIMIT 1) AS earlier,
+    (SELECT coalesce(json_agg(json_build_object('action', a.action, 'at', a.created_at) ORDER BY a.created_at), '[]')
+      FROM splitlane.audit_events a WHERE a.organization_id = $1 AND a.test_id = t.id AND a.action IN ('start', 'pause')) AS switches
   FROM splitlane.ab_tests t,
     LATERAL (SELECT greatest(t.started_at, date_bin('1 hour', coalesce(t.completed_at, now()) - interval '7 days', 'epoch'))) recent (since)
   WHERE t.organization_id = $1 AND t.id = ANY ($2)`;

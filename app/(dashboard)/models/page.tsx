@@ -1,0 +1,7 @@
+import { ModelsView } from "@/components/models/models-view";
+
+export const metadata = { title: "Models" };
+
+export default function Page() {
+  return <ModelsView />;
+}

@@ -1,0 +1,192 @@
+// Each says what will happen to traffic before it acts.
+import { useRouter } from "next/navigation";
+import { useForm, useWatch } from "react-hook-form";
+import { testHref, testRequest, TESTS_HREF } from "@/components/ab-tests/addresses";
+import { variantValues, type VariantValues, weightsProblem } from "@/components/ab-tests/form/test-values";
+import { UNIT_NOUNS } from "@/components/ab-tests/units";
+import { api } from "@/components/api/client";
+import { ConfirmRequest } from "@/components/api/request-dialogs";
+import { useApiMutation } from "@/components/api/use-api-mutation";
+import { readShare, shareText } from "@/components/format/read-number";
+import { useOrganization } from "@/components/shell/organization";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { NumberField, type Option, SelectField } from "@/components/ui/form-fields";
+import { allows } from "@/lib/ab-tests/lifecycle";
+import type { AbTest } from "@/lib/ab-tests/schema";
+
+interface Props {
+  test: AbTest;
+  onClose: () => void;
+}
+
+const callsOf = ({ model }: AbTest) => (model ? `calls to ${model}` : "calls to any model");
+
+export function PauseDialog({ test, onClose }: Props) {
+  const form = useForm({ defaultValues: { mode: "stop" } });
+  const pause = useApiMutation((body: { mode: string }) => testRequest(test, "pause", body));
+  const freezes = useWatch({ control: form.control, name: "mode" }) === "freeze";
+  const noun = UNIT_NOUNS[test.assignment_unit];
+  const canFreeze = allows(test, "freeze") && test.assignment_unit !== "request";
+  return (
+    <FormDialog
+      title="Pause this test?"
+      submitLabel={freezes ? "Freeze test" : "Pause test"}
+      form={form}
+      onSubmit={pause.mutateAsync}
+      onClose={onClose}
+    >
+      {canFreeze && (
+        <SelectField
+          name="mode"
+          label="How"
+          options={[
+            ["stop", "Stop: nobody stays in the test"],
+            ["freeze", "Freeze: nobody new enters"],
+          ]}
+        />
+      )}
+      <p>
+        {freezes
+          ? `Each ${noun} with a result keeps its variant and is still recorded. New ${noun}s are served as sent.`
+          : `From the next call, this test no longer changes ${callsOf(test)}. Its results stay, and everyone gets the same variant again when you resume.`}
+      </p>
+    </FormDialog>
+  );
+}
+
+export function CompleteDialog({ test, winner: proposed = "", onClose }: Props & { winner?: string }) {
+  const form = useForm({ defaultValues: { winner: proposed } });
+  const complete = useApiMutation(({ winner }: { winner: string }) =>
+    testRequest(test, "complete", { winner: winner || null }),
+  );
+  const chosen = useWatch({ control: form.control, name: "winner" });
+  const winner = test.variants.find(({ name }) => name === chosen);
+  return (
+    <FormDialog
+      title={winner ? "Complete and roll out?" : "Complete this test?"}
+      description="A completed test cannot start again. Its results stay."
+      submitLabel={winner ? "Roll out" : "Complete test"}
+      form={form}
+      onSubmit={complete.mutateAsync}
+      onClose={onClose}
+    >
+      <SelectField
+        name="winner"
+        label="Winner"
+        options={[["", "None"], ...test.variants.map(({ name }): Option => [name, name])]}
+      />
+      <p>
+        {winner
+          ? `From the next call, all ${callsOf(test)} get ${winner.name}: the model ${winner.model}, with its overrides and prompt. You can end the rollout at any time.`
+          : `From the next call, this test no longer changes ${callsOf(test)}.`}
+      </p>
+    </FormDialog>
+  );
+}
+
+export function RampDialog({ test, onClose }: Props) {
+  const form = useForm({ defaultValues: { share: shareText(test.traffic_percentage) } });
+  const ramp = useApiMutation(({ share }: { share: string }) =>
+    testRequest(test, "ramp", { traffic_percentage: readShare(share) }),
+  );
+  return (
+    <FormDialog
+      title="Ramp the traffic share"
+      description="Nobody changes variant, so the evidence stands. Whoever falls outside a smaller share is served as sent."
+      submitLabel="Ramp"
+      form={form}
+      onSubmit={ramp.mutateAsync}
+      onClose={onClose}
+    >
+      <NumberField name="share" label="Traffic share" suffix="%" min={0} max={100} />
+    </FormDialog>
+  );
+}
+
+export function ResplitDialog({ test, onClose }: Props) {
+  const router = useRouter();
+  const form = useForm({ defaultValues: { variants: test.variants.map(variantValues) } });
+  const resplit = useApiMutation((weights: object) => testRequest(test, "resplit", { weights }), {
+    onSuccess: ({ id }: AbTest) => router.push(testHref(id)),
+  });
+
+  function submit({ variants }: { variants: VariantValues[] }) {
+    const problem = weightsProblem(variants);
+    if (problem) throw new Error(problem);
+    return resplit.mutateAsync(
+      Object.fromEntries(variants.map(({ name, percent }) => [name, readShare(percent)])),
+    );
+  }
+
+  return (
+    <FormDialog
+      title="Change the split"
+      description="This period is completed and a new one begins with no evidence. Everyone is drawn again, so some will change variant. To send more traffic into the test, ramp it instead."
+      submitLabel="Begin a new period"
+      form={form}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      {test.variants.map(({ name }, index) => (
+        <NumberField
+          key={name}
+          name={`variants.${index}.percent`}
+          label={name}
+          suffix="%"
+          min={0.001}
+          max={100}
+        />
+      ))}
+    </FormDialog>
+  );
+}
+
+export function EndRolloutDialog({ test, onClose }: Props) {
+  return (
+    <ConfirmRequest
+      title="End the rollout?"
+      description={`From the next call, ${callsOf(test)} no longer get ${test.winner}. If you want to keep it, change your application or the model's entry first.`}
+      confirmLabel="End rollout"
+      request={testRequest(test, "end_rollout")}
+      onClose={onClose}
+    />
+  );
+}
+
+export function CloneDialog({ test, onClose }: Props) {
+  const router = useRouter();
+  const clone = useApiMutation(() => testRequest(test, "clone"), {
+    onSuccess: ({ id }: AbTest) => router.push(testHref(id)),
+  });
+  return (
+    <ConfirmDialog
+      title="Clone this test?"
+      description="The copy is a draft with the same settings and no results. No traffic changes."
+      confirmLabel="Clone test"
+      onConfirm={() => clone.mutateAsync()}
+      onClose={onClose}
+    />
+  );
+}
+
+export function DeleteDialog({ test, onClose }: Props) {
+  const { id: orgId } = useOrganization();
+
+  async function remove() {
+    await api({ method: "DELETE", path: "/api/ab-tests", params: { orgId, testId: test.id } });
+    // A full page load, or this page's live figures would ask for a test that is gone.
+    window.location.assign(TESTS_HREF);
+  }
+
+  return (
+    <ConfirmDialog
+      title="Delete this test?"
+      description="Its figures and verdict go for good. Its calls stay in Analytics and Requests. No traffic changes."
+      confirmLabel="Delete test"
+      danger
+      onConfirm={remove}
+      onClose={onClose}
+    />
+  );
+}

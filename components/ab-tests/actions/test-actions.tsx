@@ -1,0 +1,76 @@
+import { Check, Pause, Pencil, Play } from "lucide-react";
+import { testHref } from "@/components/ab-tests/addresses";
+import { StartDialog } from "@/components/ab-tests/start-dialog";
+import { WriteButton, WriteLink } from "@/components/shell/write-button";
+import { WriteMenu } from "@/components/shell/write-menu";
+import { useDialog } from "@/components/ui/use-dialog";
+import { allows } from "@/lib/ab-tests/lifecycle";
+import type { AbTest } from "@/lib/ab-tests/schema";
+import {
+  CloneDialog,
+  CompleteDialog,
+  DeleteDialog,
+  EndRolloutDialog,
+  PauseDialog,
+  RampDialog,
+  ResplitDialog,
+} from "./action-dialogs";
+
+export function TestActions({ test }: { test: AbTest }) {
+  const { dialog, open, close } = useDialog();
+  const props = { test, onClose: close };
+  const isDraft = test.status === "draft";
+  return (
+    <>
+      {isDraft && (
+        <WriteLink icon={<Pencil />} href={`${testHref(test.id)}/edit`}>
+          Edit
+        </WriteLink>
+      )}
+      {allows(test, "start") && (
+        <WriteButton
+          variant={isDraft ? "primary" : "secondary"}
+          icon={<Play />}
+          onClick={() => open(<StartDialog {...props} />)}
+        >
+          {isDraft ? "Start" : "Resume"}
+        </WriteButton>
+      )}
+      {allows(test, "pause") && (
+        <WriteButton icon={<Pause />} onClick={() => open(<PauseDialog {...props} />)}>
+          Pause
+        </WriteButton>
+      )}
+      {allows(test, "complete") && (
+        <WriteButton icon={<Check />} onClick={() => open(<CompleteDialog {...props} />)}>
+          Complete
+        </WriteButton>
+      )}
+      {allows(test, "end_rollout") && (
+        <WriteButton onClick={() => open(<EndRolloutDialog {...props} />)}>End rollout</WriteButton>
+      )}
+      <WriteMenu
+        label="More actions"
+        items={[
+          allows(test, "ramp") && {
+            label: "Ramp the traffic share",
+            onSelect: () => open(<RampDialog {...props} />),
+          },
+          allows(test, "resplit") && {
+            label: "Change the split",
+            onSelect: () => open(<ResplitDialog {...props} />),
+          },
+          { label: "Clone", onSelect: () => open(<CloneDialog {...props} />) },
+          {
+            label: "Delete",
+            danger: true,
+            separated: true,
+            disabledReason: allows(test, "delete") ? null : "Not while it routes traffic.",
+            onSelect: () => open(<DeleteDialog {...props} />),
+          },
+        ]}
+      />
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { BUILT_IN_METRICS } from "@/lib/analysis/metrics";
+import { forecast } from "./forecast";
+import { suggestTest, suggestUnit } from "./suggest";
+
+const MODELS = [
+  { name: "large", upstream_model: "large", price: { input: 3, output: 15 } },
+  { name: "small", upstream_model: "small", price: { input: 1, output: 5 } },
+  { name: "tiny", upstream_model: "tiny", price: { input: 0.1, output: 0.5 } },
+];
+const TRAFFIC = {
+  calls: 7000,
+  complete: true,
+  days: 7,
+  keys: 12,
+  end_users: 1400,
+  end_user_share: 1,
+  rated_share: 0.5,
+  avg_input_tokens: 900,
+  avg_output_tokens: 100,
+};
+const DRAFT = suggestTest({ model: " LARGE", version: null }, MODELS, []);
+
+const said = (draft, traffic) =>
+  forecast({ ...DRAFT, ...draft }, { ...TRAFFIC, ...traffic }, MODELS, BUILT_IN_METRICS).join(" ");
+
+test("the suggested challenger is the next step down in price", () => {
+  expect(DRAFT.variants.map(({ model }) => model)).toEqual(["large", "small"]);
+});
+
+test("the forecast gives the change in cost, the units and the time", () => {
+  expect(said()).toMatch(/challenger should cost about 67% less than control/);
+  expect(said()).toMatch(/1,400 end users would have entered, about 200 a day/);
+  expect(said()).toMatch(/a verdict takes about [\d,]+ end users: about \d+ days at this pace/);
+});
+
+test("twelve keys cannot settle anything", () => {
+  expect(said({ assignment_unit: "key" })).toMatch(/12 keys cannot settle anything/);
+});
+
+test("a few minutes of traffic give no daily pace", () => {
+  expect(said({}, { days: 0.001 })).not.toMatch(/a day|at this pace/);
+});
+
+test.each([
+  [{}, "end_user"],
+  [{ end_user_share: 0 }, "request"],
+  [{ end_user_share: 0, keys: 5000 }, "key"],
+])("traffic with %j is split by %s", (traffic, unit) => {
+  expect(suggestUnit({ ...TRAFFIC, ...traffic })).toBe(unit);
+});

@@ -1,0 +1,99 @@
+import { UNIT_NOUNS } from "@/components/ab-tests/units";
+import { formatCount, plural } from "@/components/format/numbers";
+import type { AssignmentUnit, TestDraft } from "@/lib/ab-tests/schema";
+import type { Metric } from "@/lib/analysis/metric-schema";
+import { MIN_UNITS } from "@/lib/analysis/statistics/estimate";
+import { unitsNeeded } from "@/lib/analysis/statistics/units-needed";
+import { duration, percent, roughly } from "@/lib/analysis/verdict/wording";
+import type { TrafficProfile } from "@/lib/analytics/schema";
+import { costNanos, plainUsage } from "@/lib/billing/cost";
+import type { Model } from "@/lib/catalog/schema";
+
+/** Until there are ratings, this stands in for the control's rate of thumbs-up. */
+const ASSUMED_APPROVAL = 0.7;
+const ASSUMED_ERROR_RATE = 0.01;
+/** A day's pace cannot be told from less traffic than this. */
+const MIN_DAYS_SEEN = 1 / 24;
+
+function unitsSeen(unit: AssignmentUnit, traffic: TrafficProfile): number | null {
+  return { key: traffic.keys, end_user: traffic.end_users, request: traffic.calls, custom: null }[unit];
+}
+
+function* costChanges({ variants }: TestDraft, traffic: TrafficProfile, models: Model[]): Generator<string> {
+  const usage = plainUsage(traffic.avg_input_tokens ?? 0, traffic.avg_output_tokens ?? 0);
+  const [control, ...challengers] = variants.map(({ name, model }) => {
+    const price = models.find((each) => each.name === model)?.price;
+    return { name, cost: price ? costNanos(usage, price) : null };
+  });
+  for (const { name, cost } of challengers) {
+    if (!control?.cost || cost === null || cost === control.cost) continue;
+    const change = cost / control.cost - 1;
+    yield `At today's token counts, ${name} should cost about ${percent(Math.abs(change))} ${change < 0 ? "less" : "more"} than ${control.name}.`;
+  }
+}
+
+/** The units that the slowest rate safeguard needs, if the challenger is as good as the control. */
+function unitsForVerdict(
+  { goal, variants }: TestDraft,
+  traffic: TrafficProfile,
+  metrics: Metric[],
+  callsPerUnit: number,
+): number | null {
+  const needs = goal.safeguards.flatMap(({ metric: name, margin }) => {
+    const metric = metrics.find((each) => each.name === name);
+    if (metric?.kind !== "rate" || (metric.feedback && !traffic.rated_share)) return [];
+    return (
+      unitsNeeded({
+        baseline: metric.feedback ? ASSUMED_APPROVAL : ASSUMED_ERROR_RATE,
+        better: metric.better,
+        margin,
+        weights: variants.map(({ weight }) => weight),
+        plannedUnits: goal.planned_units,
+        callsPerUnit,
+        measuredShare: metric.feedback ? (traffic.rated_share ?? 0) : 1,
+      }) ?? []
+    );
+  });
+  return needs.length > 0 ? Math.max(...needs) : null;
+}
+
+function* timeToVerdict(draft: TestDraft, traffic: TrafficProfile, metrics: Metric[]): Generator<string> {
+  const unit = draft.assignment_unit;
+  const noun = UNIT_NOUNS[unit];
+  const seen = unitsSeen(unit, traffic);
+  if (seen === null) return yield "Custom ids are read only inside a test, so their number is not known yet.";
+  if (seen === 0)
+    return yield "Recent calls carry no end-user id, so none of them would count toward a verdict.";
+
+  const entering = Math.round(seen * draft.traffic_percentage);
+  const needed = unitsForVerdict(draft, traffic, metrics, traffic.calls / seen);
+  if (unit === "key" && entering < (needed ?? MIN_UNITS * draft.variants.length)) {
+    return yield `${plural(entering, "key")} cannot settle anything: evidence grows with keys, not with their calls. Split by end user or by call.`;
+  }
+  const perDay = traffic.days >= MIN_DAYS_SEEN ? entering / traffic.days : 0;
+  yield `${plural(entering, noun)} would have entered${perDay > 0 ? `, about ${formatCount(roughly(perDay))} a day` : ""}.`;
+  if (needed === null) return;
+  const time =
+    perDay > 0 ? `: ${duration(Math.max(draft.goal.min_hours, (24 * needed) / perDay))} at this pace` : "";
+  yield `If the challenger is as good as the control, a verdict takes about ${plural(roughly(needed), noun)}${time}.`;
+}
+
+/** What recent traffic says about a planned test, a sentence at a time. */
+export function forecast(
+  draft: TestDraft,
+  traffic: TrafficProfile,
+  models: Model[],
+  metrics: Metric[],
+): string[] {
+  if (traffic.calls === 0)
+    return ["No calls to this model in the last seven days, so there is nothing to forecast from."];
+  const basis = traffic.complete ? "The last seven days had" : "This looks at the newest";
+  return [
+    `${basis} ${plural(traffic.calls, "call")}, from ${plural(traffic.keys, "key")} and ${plural(traffic.end_users, "end user")}.`,
+    ...costChanges(draft, traffic, models),
+    ...timeToVerdict(draft, traffic, metrics),
+    traffic.rated_share
+      ? `${percent(traffic.rated_share)} of calls get rated.`
+      : "No call was rated. Without feedback, a test can show that a variant is cheaper, but not that it is good enough.",
+  ];
+}

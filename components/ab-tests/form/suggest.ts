@@ -1,0 +1,68 @@
+import type { AssignmentUnit, TestDraft } from "@/lib/ab-tests/schema";
+import { DEFAULT_GOAL, defaultMargin } from "@/lib/analysis/goal";
+import type { TrafficProfile } from "@/lib/analytics/schema";
+import { lookupName, type Model } from "@/lib/catalog/schema";
+import type { PromptTemplate } from "@/lib/prompts/schema";
+import { templateOf } from "./test-values";
+
+/** Under this, keys are too few to tell variants apart, however many calls they make. */
+const ENOUGH_KEYS = 200;
+
+export function suggestUnit({ calls, end_user_share, keys }: TrafficProfile): AssignmentUnit {
+  if (calls === 0 || end_user_share) return "end_user";
+  return keys < ENOUGH_KEYS ? "request" : "key";
+}
+
+const NOT_FOR_TEXT = /embed|whisper|tts|dall-e|moderation|image|audio|realtime/i;
+const blendedPrice = ({ price }: Model) => (price ? 3 * price.input + price.output : NaN);
+
+/** The next step down in price: the likeliest to be good enough. */
+function cheaperThan(current: Model, models: Model[]): Model | undefined {
+  return models
+    .filter(
+      (model) => blendedPrice(model) < blendedPrice(current) && !NOT_FOR_TEXT.test(model.upstream_model),
+    )
+    .filter((model) => (model.provider_kind === "simulated") === (current.provider_kind === "simulated"))
+    .sort((a, b) => blendedPrice(b) - blendedPrice(a))[0];
+}
+
+interface Preset {
+  model: string | null;
+  version: string | null;
+}
+
+/** A new test, filled in from the link that led to the form. */
+export function suggestTest(preset: Preset, models: Model[], templates: PromptTemplate[]): TestDraft {
+  const model = models.find(({ name }) => lookupName(name) === lookupName(preset.model ?? ""));
+  const template = templateOf(templates, preset.version);
+  const control = { name: "control", model: model?.name ?? "", weight: 0.5 };
+  const cheaper = model && cheaperThan(model, models);
+  const draft: TestDraft = {
+    name: model ? `A cheaper model for ${model.name}`.slice(0, 255) : "",
+    model: model?.name,
+    traffic_percentage: 1,
+    assignment_unit: "end_user",
+    streaming: "measure",
+    variants: [control, { name: "challenger", model: cheaper?.name ?? "", weight: 0.5 }],
+    goal: { ...DEFAULT_GOAL, auto_pause: true },
+  };
+  if (!template) return draft;
+
+  const onVersion = (id: string | null | undefined) => {
+    const version = template.versions.find((each) => each.id === id);
+    return version ? { ...control, name: `v${version.version}`, prompt_version_id: version.id } : control;
+  };
+  const challenger = onVersion(preset.version);
+  const others = template.versions.filter(({ id }) => id !== preset.version);
+  const baseline = others.find(({ id }) => id === template.active_version_id) ?? others[0];
+  return {
+    ...draft,
+    name: `${template.name.slice(0, 240)} ${challenger.name}`,
+    variants: [onVersion(baseline?.id), challenger],
+    goal: {
+      ...draft.goal,
+      metric: "thumbs_up",
+      safeguards: [{ metric: "error_rate", margin: defaultMargin("error_rate") }],
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
+import { useForm, useWatch } from "react-hook-form";
+import { testHref, testRequest } from "@/components/ab-tests/addresses";
+import { useApiMutation } from "@/components/api/use-api-mutation";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { useOrganization } from "@/components/shell/organization";
+import { Card } from "@/components/ui/card";
+import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import { LongTextField, TextField } from "@/components/ui/form-fields";
+import { QueryView } from "@/components/ui/query-view";
+import type { AbTest, TestDraft } from "@/lib/ab-tests/schema";
+import type { Metric } from "@/lib/analysis/metric-schema";
+import type { TrafficProfile } from "@/lib/analytics/schema";
+import type { Model } from "@/lib/catalog/schema";
+import type { PromptTemplate } from "@/lib/prompts/schema";
+import { forecast } from "./forecast";
+import { GoalCard } from "./goal-card";
+import { suggestUnit } from "./suggest";
+import { draftOf, testValues, type TestValues, weightsProblem } from "./test-values";
+import { TrafficCard } from "./traffic-card";
+import { VariantsCard } from "./variants-card";
+
+interface Props {
+  initial: TestDraft;
+  /** The draft being edited, if there is one. */
+  saved?: AbTest;
+  models: Model[];
+  templates: PromptTemplate[];
+  metrics: Metric[];
+}
+
+export function TestForm({ initial, saved, models, templates, metrics }: Props) {
+  const router = useRouter();
+  const { canWrite, readOnlyReason } = useOrganization();
+  const form = useForm<TestValues>({ defaultValues: testValues(initial) });
+  const draft = draftOf(useWatch({ control: form.control }) as TestValues, templates);
+  const traffic = useApiQuery<TrafficProfile>("/api/traffic", { model: draft.model });
+
+  const [unitIsChosen, setUnitIsChosen] = useState(saved !== undefined);
+  const suggestedUnit = traffic.data && suggestUnit(traffic.data);
+  useEffect(() => {
+    if (suggestedUnit && !unitIsChosen) form.setValue("assignment_unit", suggestedUnit);
+  }, [form, suggestedUnit, unitIsChosen]);
+
+  const save = useApiMutation(
+    (body: TestDraft) => (saved ? testRequest(saved, "update", body) : { path: "/api/ab-tests", body }),
+    { onSuccess: ({ id }: AbTest) => router.push(testHref(id)) },
+  );
+
+  function submit(values: TestValues) {
+    const gone = values.variants.find(({ model }) => !models.some(({ name }) => name === model));
+    const problem = gone
+      ? `${gone.model} is not in the catalogue. Choose another model for ${gone.name}.`
+      : weightsProblem(values.variants);
+    if (problem) throw new Error(problem);
+    return save.mutateAsync(draftOf(values, templates));
+  }
+
+  return (
+    <Form
+      form={form}
+      onSubmit={submit}
+      className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_19rem]"
+    >
+      <fieldset disabled={!canWrite} className="flex min-w-0 flex-col gap-5">
+        <Card>
+          <TextField name="name" label="Test name" placeholder="Support chat on a smaller model" />
+          <LongTextField name="description" label="Description" rows={2} optional />
+        </Card>
+        <TrafficCard
+          models={models}
+          isSaved={saved !== undefined}
+          onChooseUnit={() => setUnitIsChosen(true)}
+        />
+        <VariantsCard models={models} templates={templates} />
+        <GoalCard metrics={metrics} />
+      </fieldset>
+      <div className="flex flex-col gap-4 xl:sticky xl:top-7">
+        <Card title="What to expect">
+          <QueryView query={traffic}>
+            {(profile) => (
+              <ul aria-label="Forecast" className="flex flex-col gap-2 text-muted">
+                {forecast(draft, profile, models, metrics).map((sentence, index) => (
+                  <li key={index}>{sentence}</li>
+                ))}
+              </ul>
+            )}
+          </QueryView>
+        </Card>
+        <FormError />
+        <SubmitButton disabledReason={readOnlyReason} pending={save.isSuccess}>
+          {saved ? "Save changes" : "Create draft"}
+        </SubmitButton>
+        <p className="text-center text-xs text-muted">A draft takes no traffic until you start it.</p>
+      </div>
+    </Form>
+  );
+}

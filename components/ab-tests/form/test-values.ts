@@ -1,0 +1,108 @@
+// The form holds text, as it is typed. These turn a test into that, and that into a test.
+import { numberText, readNumber, readShare, shareText } from "@/components/format/read-number";
+import type { AssignmentUnit, StreamingPolicy, TestDraft, Variant } from "@/lib/ab-tests/schema";
+import type { PromptTemplate } from "@/lib/prompts/schema";
+
+export interface VariantValues {
+  name: string;
+  model: string;
+  percent: string;
+  prompt_version_id: string;
+  temperature: string;
+  top_p: string;
+  max_tokens: string;
+  seed: string;
+}
+
+export interface TestValues {
+  name: string;
+  description: string;
+  model: string;
+  share: string;
+  assignment_unit: AssignmentUnit;
+  streaming: StreamingPolicy;
+  variants: VariantValues[];
+  metric: string;
+  safeguards: { metric: string; margin: string }[];
+  min_hours: string;
+  planned_units: string;
+  auto_pause: boolean;
+}
+
+export const variantValues = ({
+  name,
+  model,
+  weight,
+  prompt_version_id,
+  config_override: override,
+}: Variant): VariantValues => ({
+  name,
+  model,
+  percent: shareText(weight),
+  prompt_version_id: prompt_version_id ?? "",
+  temperature: numberText(override?.temperature),
+  top_p: numberText(override?.top_p),
+  max_tokens: numberText(override?.max_completion_tokens ?? override?.max_tokens),
+  seed: numberText(override?.seed),
+});
+
+export const testValues = ({ goal, ...test }: TestDraft): TestValues => ({
+  name: test.name,
+  description: test.description ?? "",
+  model: test.model ?? "",
+  share: shareText(test.traffic_percentage),
+  assignment_unit: test.assignment_unit,
+  streaming: test.streaming,
+  variants: test.variants.map(variantValues),
+  metric: goal.metric,
+  safeguards: goal.safeguards.map(({ metric, margin }) => ({ metric, margin: shareText(margin) })),
+  min_hours: numberText(goal.min_hours),
+  planned_units: numberText(goal.planned_units),
+  auto_pause: goal.auto_pause,
+});
+
+export const templateOf = (templates: PromptTemplate[], versionId: string | null | undefined) =>
+  templates.find(({ versions }) => versions.some(({ id }) => id === versionId));
+
+function variantOf(values: VariantValues, templates: PromptTemplate[]): Variant {
+  const overrides = (["temperature", "top_p", "max_tokens", "seed"] as const)
+    .map((key) => [key, readNumber(values[key])])
+    .filter(([, value]) => value !== null);
+  return {
+    name: values.name,
+    model: values.model,
+    weight: readShare(values.percent),
+    config_override: overrides.length > 0 ? Object.fromEntries(overrides) : undefined,
+    prompt_template_id: templateOf(templates, values.prompt_version_id)?.id,
+    prompt_version_id: values.prompt_version_id || undefined,
+  };
+}
+
+export const draftOf = (values: TestValues, templates: PromptTemplate[]): TestDraft => ({
+  name: values.name,
+  description: values.description.trim() || null,
+  model: values.model || null,
+  traffic_percentage: readShare(values.share),
+  assignment_unit: values.assignment_unit,
+  streaming: values.streaming,
+  variants: values.variants.map((variant) => variantOf(variant, templates)),
+  goal: {
+    metric: values.metric,
+    safeguards: values.safeguards.map(({ metric, margin }) => ({ metric, margin: readShare(margin) })),
+    min_hours: readNumber(values.min_hours) ?? NaN,
+    planned_units: readNumber(values.planned_units) ?? NaN,
+    auto_pause: values.auto_pause,
+  },
+});
+
+/** Null if the weights, in percent, add up. */
+export function weightsProblem(variants: { percent: string }[]): string | null {
+  const total = Number(variants.reduce((sum, { percent }) => sum + (readNumber(percent) ?? 0), 0).toFixed(6));
+  return Math.abs(total - 100) > 1 ? `The weights add up to ${total}%. They must make 100%.` : null;
+}
+
+/** Whole percentages that add up, with what is left over going to the first. */
+export function evenPercents(count: number): string[] {
+  const each = Math.floor(100 / count);
+  return Array.from({ length: count }, (_, index) => String(index === 0 ? 100 - each * (count - 1) : each));
+}

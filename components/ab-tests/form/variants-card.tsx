@@ -1,0 +1,165 @@
+import { Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useFieldArray, useFormContext, useFormState, useWatch } from "react-hook-form";
+import { UNIT_NOUNS } from "@/components/ab-tests/units";
+import { modelText } from "@/components/analytics/model-name";
+import { readShare } from "@/components/format/read-number";
+import { priceText } from "@/components/models/price-text";
+import { Banner } from "@/components/ui/banner";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/disclosure";
+import { NumberField, type Option, SelectField, TextField } from "@/components/ui/form-fields";
+import { SplitBar } from "@/components/ui/split-bar";
+import { variantLetter } from "@/components/ui/variant-color";
+import { VariantMark } from "@/components/ui/variant-label";
+import type { Model } from "@/lib/catalog/schema";
+import type { PromptTemplate } from "@/lib/prompts/schema";
+import { evenPercents, type TestValues, variantValues, weightsProblem } from "./test-values";
+
+const MAX_VARIANTS = 10;
+
+interface Props {
+  models: Model[];
+  templates: PromptTemplate[];
+}
+
+function Overrides({ path }: { path: `variants.${number}` }) {
+  const { getValues, getFieldState } = useFormContext<TestValues>();
+  const state = useFormState<TestValues>();
+  const keys = ["temperature", "top_p", "max_tokens", "seed"] as const;
+  const [startsOpen] = useState(() => keys.some((key) => getValues(`${path}.${key}`) !== ""));
+  const hasError = keys.some((key) => getFieldState(`${path}.${key}`, state).invalid);
+  const shared = { optional: true, placeholder: "As sent" };
+  return (
+    <Disclosure summary="Overrides" defaultOpen={startsOpen || hasError || undefined}>
+      <div className="grid grid-cols-2 gap-4 sm:grid-cols-4">
+        <NumberField name={`${path}.temperature`} label="Temperature" min={0} max={2} {...shared} />
+        <NumberField name={`${path}.top_p`} label="Top p" min={0} max={1} {...shared} />
+        <NumberField
+          name={`${path}.max_tokens`}
+          label="Token limit"
+          whole
+          min={1}
+          max={10_000_000}
+          {...shared}
+        />
+        <NumberField
+          name={`${path}.seed`}
+          label="Seed"
+          whole
+          min={-Number.MAX_SAFE_INTEGER}
+          max={Number.MAX_SAFE_INTEGER}
+          {...shared}
+        />
+      </div>
+    </Disclosure>
+  );
+}
+
+function VariantFields({
+  index,
+  models,
+  templates,
+  onRemove,
+}: Props & { index: number; onRemove?: () => void }) {
+  const path = `variants.${index}` as const;
+  const title = `Variant ${variantLetter(index)}`;
+  const versions = templates.flatMap(({ name, versions, active_version_id }) =>
+    versions.map(({ id, version }): Option => [
+      id,
+      `${name}, v${version}${id === active_version_id ? " (published)" : ""}`,
+    ]),
+  );
+  return (
+    <div role="group" aria-label={title} className="flex flex-col gap-3 rounded-lg border p-3">
+      <div className="flex h-6 items-center gap-2">
+        <VariantMark index={index} />
+        <p className="flex-1 text-muted">{index === 0 ? "Control: what you run today" : "Challenger"}</p>
+        {onRemove && (
+          <Button
+            variant="ghost"
+            size="icon"
+            icon={<Trash2 />}
+            aria-label={`Remove ${title}`}
+            onClick={onRemove}
+          />
+        )}
+      </div>
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-[1fr_2fr_6rem]">
+        <TextField name={`${path}.name`} label="Name" />
+        <SelectField
+          name={`${path}.model`}
+          label="Model"
+          placeholder="Choose a model"
+          options={models.map((model) => [model.name, `${modelText(model)} · ${priceText(model.price)}`])}
+        />
+        <NumberField name={`${path}.percent`} label="Weight" suffix="%" min={0.001} max={100} />
+      </div>
+      {versions.length > 0 && (
+        <SelectField
+          name={`${path}.prompt_version_id`}
+          label="Prompt"
+          options={[["", "As the caller sends it"], ...versions]}
+        />
+      )}
+      <Overrides path={path} />
+    </div>
+  );
+}
+
+export function VariantsCard(props: Props) {
+  const { setValue } = useFormContext<TestValues>();
+  const { fields, append, remove } = useFieldArray<TestValues, "variants">({ name: "variants" });
+  const [variants, unit] = useWatch<TestValues, ["variants", "assignment_unit"]>({
+    name: ["variants", "assignment_unit"],
+  });
+  const problem = weightsProblem(variants);
+
+  function splitEvenly(count: number) {
+    evenPercents(count).forEach((percent, index) => setValue(`variants.${index}.percent`, percent));
+  }
+
+  function add() {
+    let number = fields.length;
+    while (variants.some(({ name }) => name === `challenger-${number}`)) number++;
+    append(variantValues({ name: `challenger-${number}`, model: "", weight: 0 }));
+    splitEvenly(fields.length + 1);
+  }
+
+  function drop(index: number) {
+    remove(index);
+    splitEvenly(fields.length - 1);
+  }
+
+  const divides =
+    unit === "request"
+      ? "A weight divides calls, so one person can meet several variants."
+      : `A weight divides ${UNIT_NOUNS[unit]}s, not one caller's calls: each stays on one variant.`;
+  return (
+    <Card title="Variants" description={`${divides} Prices are per million tokens.`}>
+      {fields.map(({ id }, index) => (
+        <VariantFields
+          key={id}
+          index={index}
+          onRemove={fields.length > 2 ? () => drop(index) : undefined}
+          {...props}
+        />
+      ))}
+      <SplitBar variants={variants.map(({ name, percent }) => ({ name, weight: readShare(percent) }))} />
+      {problem && <Banner tone="warn">{problem}</Banner>}
+      <div className="flex flex-wrap gap-2">
+        <Button
+          icon={<Plus />}
+          onClick={add}
+          disabledReason={fields.length >= MAX_VARIANTS ? "A test has at most ten variants." : null}
+        >
+          Add variant
+        </Button>
+        <Button variant="ghost" onClick={() => splitEvenly(fields.length)}>
+          Split evenly
+        </Button>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,46 @@
+import { useTestReport } from "@/components/ab-tests/use-test-report";
+import { formatPercent } from "@/components/format/numbers";
+import { Card } from "@/components/ui/card";
+import { QueryView } from "@/components/ui/query-view";
+import { Time } from "@/components/ui/time";
+import type { AuditEntry } from "@/lib/ab-tests/reports";
+import type { AbTest } from "@/lib/ab-tests/schema";
+
+function describeChange({ action, details }: AuditEntry): string {
+  if (typeof details.text === "string") return details.text;
+  const descriptions: Record<string, string> = {
+    create: details.previous_test_id ? "Began as a new period" : "Created",
+    clone: "Cloned from another test",
+    update: "Edited",
+    start: "Started",
+    pause: "Paused",
+    freeze: "Frozen",
+    complete: "Completed",
+    roll_out: `Rolled out ${details.winner}`,
+    end_rollout: "Ended the rollout",
+    ramp: `Ramped from ${formatPercent(Number(details.from))} to ${formatPercent(Number(details.to))}`,
+    resplit: "Changed the split",
+  };
+  return descriptions[action] ?? action;
+}
+
+export function AuditCard({ test }: { test: AbTest }) {
+  return (
+    <Card title="Audit trail">
+      <QueryView query={useTestReport<AuditEntry[]>(test, "audit")}>
+        {(entries) => (
+          <ol aria-label="Audit trail" className="flex flex-col gap-3">
+            {entries.map((entry) => (
+              <li key={entry.id}>
+                <p>{describeChange(entry)}</p>
+                <p className="text-xs text-muted">
+                  {entry.actor} · <Time value={entry.created_at} />
+                </p>
+              </li>
+            ))}
+          </ol>
+        )}
+      </QueryView>
+    </Card>
+  );
+}

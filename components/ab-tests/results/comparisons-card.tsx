@@ -1,0 +1,111 @@
+import { useUrlState } from "@/components/api/use-url-state";
+import { formatCount, plural } from "@/components/format/numbers";
+import { capitalize } from "@/components/format/words";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Segmented } from "@/components/ui/segmented";
+import { Figure } from "@/components/ui/unknown";
+import { variantColor } from "@/components/ui/variant-color";
+import { VariantMark } from "@/components/ui/variant-label";
+import type { AbTest } from "@/lib/ab-tests/schema";
+import type { Analysis, Comparison } from "@/lib/analysis/analysis";
+import { changeFormat, effectOf, meanFormat } from "./effects";
+import { IntervalBar } from "./interval-bar";
+import { IntervalHistory } from "./interval-history";
+
+const STANDINGS: Record<
+  NonNullable<Comparison["safeguard"] | Comparison["outcome"]>,
+  { label: string; tone: Tone }
+> = {
+  passed: { label: "Inside the margin", tone: "good" },
+  failed: { label: "Beyond the margin", tone: "bad" },
+  open: { label: "Still open", tone: "neutral" },
+  better: { label: "Better", tone: "good" },
+  worse: { label: "Worse", tone: "bad" },
+  unclear: { label: "No clear difference", tone: "neutral" },
+};
+
+function Row({ test, comparison }: { test: AbTest; comparison: Comparison }) {
+  const index = test.variants.findIndex(({ name }) => name === comparison.variant);
+  const standing = comparison.safeguard ?? comparison.outcome;
+  const { value, range } = effectOf(comparison.kind, comparison);
+  const change = changeFormat(comparison);
+  const mean = (figure: number | null) => (
+    <Figure value={figure} format={meanFormat(comparison)} reason="No value has been measured" />
+  );
+  return (
+    <div className="grid grid-cols-1 items-center gap-x-6 gap-y-2 md:grid-cols-[15rem_minmax(0,1fr)_11rem]">
+      <div className="min-w-0 tabular-nums">
+        <p className="flex items-center gap-1.5">
+          <VariantMark index={0} /> {mean(comparison.control_mean)} <span className="text-muted">→</span>{" "}
+          <VariantMark index={index} /> {mean(comparison.mean)}
+        </p>
+        <p className="mt-0.5 text-xs text-muted">
+          From {formatCount(comparison.control_units)} and {plural(comparison.units, "unit")}
+        </p>
+      </div>
+      <IntervalBar comparison={comparison} color={variantColor(index)} />
+      <div className="flex flex-wrap items-center justify-between gap-1 tabular-nums md:flex-col md:items-end">
+        {standing && <Badge tone={STANDINGS[standing].tone}>{STANDINGS[standing].label}</Badge>}
+        {range && (
+          <p className="text-xs">
+            <span className="font-medium">{change(value)}</span>{" "}
+            <span className="text-muted">({range.map(change).join(" to ").replace(" pts", "")})</span>
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function MetricRows({ test, comparisons }: { test: AbTest; comparisons: Comparison[] }) {
+  const [first] = comparisons;
+  if (!first) return null;
+  return (
+    <div className="flex flex-col gap-2 border-t pt-3 first:border-0 first:pt-0">
+      <h3 className="font-medium">
+        {capitalize(first.label)}{" "}
+        {first.role !== "other" && (
+          <span className="ml-1 font-normal text-muted">{capitalize(first.role)}</span>
+        )}
+      </h3>
+      {comparisons.map((comparison) => (
+        <Row key={comparison.variant} test={test} comparison={comparison} />
+      ))}
+    </div>
+  );
+}
+
+export function ComparisonsCard({ test, analysis: { comparisons } }: { test: AbTest; analysis: Analysis }) {
+  const [address, update] = useUrlState({ history: test.goal.metric });
+  const of = (metric: string) => comparisons.filter((each) => each.metric === metric);
+  const deciding = [...new Set([test.goal, ...test.goal.safeguards].map(({ metric }) => metric))];
+  const others = [
+    ...new Set(
+      comparisons.filter(({ role, mean }) => role === "other" && mean !== null).map(({ metric }) => metric),
+    ),
+  ];
+  const charted = deciding.includes(address.history) ? address.history : test.goal.metric;
+  const rows = (metric: string) => <MetricRows key={metric} test={test} comparisons={of(metric)} />;
+
+  return (
+    <Card
+      title="Goal and safeguards"
+      description="Each challenger against the control. The true change is very likely inside the bar, however often you look."
+    >
+      <div className="flex flex-col gap-3">{deciding.map(rows)}</div>
+      {others.length > 0 && <Disclosure summary="Other metrics">{others.map(rows)}</Disclosure>}
+      <div className="flex flex-wrap items-center justify-between gap-2 border-t pt-3">
+        <h3 className="font-medium">How the interval has moved</h3>
+        <Segmented
+          label="Metric to chart"
+          value={charted}
+          options={deciding.map((value) => ({ value, label: capitalize(of(value)[0]?.label ?? value) }))}
+          onChange={(history) => update({ history })}
+        />
+      </div>
+      <IntervalHistory test={test} comparisons={of(charted)} />
+    </Card>
+  );
+}

@@ -1,0 +1,99 @@
+import Link from "next/link";
+import { templateOf } from "@/components/ab-tests/form/test-values";
+import { UNIT_NOUNS } from "@/components/ab-tests/units";
+import { ModelName } from "@/components/analytics/model-name";
+import type { Directory } from "@/components/analytics/use-directory";
+import { apiUrl } from "@/components/api/client";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { formatAmount, formatCount, formatPercent } from "@/components/format/numbers";
+import { shareText } from "@/components/format/read-number";
+import { capitalize } from "@/components/format/words";
+import { TestLink } from "@/components/requests/test-link";
+import { templateHref } from "@/components/templates/addresses";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { DetailList } from "@/components/ui/detail-list";
+import { VariantLabel } from "@/components/ui/variant-label";
+import type { AbTest, Variant } from "@/lib/ab-tests/schema";
+import type { Metric } from "@/lib/analysis/metric-schema";
+import type { PromptTemplate } from "@/lib/prompts/schema";
+
+function VariantLine({
+  variant,
+  index,
+  directory,
+}: {
+  variant: Variant;
+  index: number;
+  directory: Directory;
+}) {
+  const templates = useApiQuery<PromptTemplate[]>("/api/prompts").data;
+  const template = templateOf(templates ?? [], variant.prompt_version_id);
+  const version = template?.versions.find(({ id }) => id === variant.prompt_version_id);
+  return (
+    <li className="flex flex-wrap items-center gap-x-2 gap-y-1">
+      <VariantLabel index={index} name={variant.name} />
+      <span className="text-muted tabular-nums">{formatPercent(variant.weight)}</span>
+      <ModelName name={variant.model} directory={directory} />
+      {Object.entries(variant.config_override ?? {}).map(([key, value]) => (
+        <Code key={key}>
+          {key} {value}
+        </Code>
+      ))}
+      {template && (
+        <Link className="link" href={apiUrl(templateHref(template.id), { version: version?.version })}>
+          {template.name}, v{version?.version}
+        </Link>
+      )}
+      {templates && variant.prompt_version_id && !template && (
+        <span className="text-muted">Deleted prompt</span>
+      )}
+    </li>
+  );
+}
+
+export function ConfigurationCard({ test, directory }: { test: AbTest; directory: Directory }) {
+  const { goal } = test;
+  const metrics = useApiQuery<Metric[]>("/api/metrics").data;
+  const find = (name: string) => metrics?.find((metric) => metric.name === name);
+  const label = (name: string) => capitalize(find(name)?.label ?? name);
+  const safeguards = goal.safeguards.map(
+    ({ metric, margin }) =>
+      `${label(metric)} within ${find(metric)?.kind === "rate" ? `${shareText(margin)} point${margin === 0.01 ? "" : "s"}` : formatPercent(margin)}`,
+  );
+  const facts = {
+    Intercepts: test.model ?? "Every model",
+    Variants: (
+      <ul className="flex flex-col gap-1.5">
+        {test.variants.map((variant, index) => (
+          <VariantLine key={variant.name} {...{ variant, index, directory }} />
+        ))}
+      </ul>
+    ),
+    "Traffic share": formatPercent(test.traffic_percentage),
+    "Split by": capitalize(UNIT_NOUNS[test.assignment_unit]),
+    "Streamed calls": test.streaming === "measure" ? "Measured" : "Refused",
+    Goal: label(goal.metric),
+    Safeguards: safeguards.join("; ") || "None",
+    "Minimum run": `${formatAmount(goal.min_hours)} hours`,
+    "Planned units": formatCount(goal.planned_units),
+    "Automatic pause": goal.auto_pause ? "On" : "Off",
+    "Earlier period": test.previous_test_id && <TestLink id={test.previous_test_id} directory={directory} />,
+    Winner: test.winner,
+    "Test id": <Code>{test.id}</Code>,
+  };
+  return (
+    <Card
+      title="Configuration"
+      description={
+        test.status === "draft"
+          ? "This is a draft. It takes no traffic until you start it."
+          : "Fixed since the start, apart from the traffic share."
+      }
+    >
+      <DetailList
+        items={Object.entries(facts).flatMap(([name, value]) => (value ? { label: name, value } : []))}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,39 @@
+import {
+  formatAmount,
+  formatChange,
+  formatDollars,
+  formatMs,
+  formatPercent,
+  type Formatter,
+} from "@/components/format/numbers";
+import type { HistoryPoint } from "@/lib/ab-tests/reports";
+import type { Comparison } from "@/lib/analysis/analysis";
+
+// A rate's change is shown in points, and an amount's as a share of the control's mean.
+
+type Bounds = HistoryPoint["comparisons"][number];
+
+export interface Effect {
+  value: number | null;
+  range?: [low: number, high: number];
+}
+
+export function effectOf(kind: Comparison["kind"], bounds: Bounds): Effect {
+  const [value, low, high] =
+    kind === "rate"
+      ? [bounds.difference, bounds.lower, bounds.upper]
+      : [bounds.lift, bounds.lift_lower, bounds.lift_upper];
+  return { value, range: low === null || high === null ? undefined : [low, high] };
+}
+
+export const changeFormat = ({ kind }: Comparison): Formatter =>
+  kind === "rate" ? (value) => formatChange(value).replace("%", " pts") : formatChange;
+
+/** The margin, on the side that is worse. */
+export const limitOf = ({ margin, better }: Comparison): number | null =>
+  margin === null ? null : better === "lower" ? margin : -margin;
+
+export function meanFormat({ kind, display_unit }: Comparison): Formatter {
+  if (kind === "rate") return formatPercent;
+  return display_unit ? { usd: formatDollars, ms: formatMs }[display_unit] : formatAmount;
+}

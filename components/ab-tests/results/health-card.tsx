@@ -1,0 +1,114 @@
+import { clsx } from "clsx";
+import { useTestReport } from "@/components/ab-tests/use-test-report";
+import { formatPercent, plural } from "@/components/format/numbers";
+import { capitalize } from "@/components/format/words";
+import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Figure } from "@/components/ui/unknown";
+import { VariantLabel } from "@/components/ui/variant-label";
+import type { ExclusionReason, Health, TestWithRollup } from "@/lib/ab-tests/reports";
+import type { Analysis, VariantSummary } from "@/lib/analysis/analysis";
+import { MIN_UNITS } from "@/lib/analysis/statistics/estimate";
+
+const REASONS: Record<ExclusionReason, string> = {
+  stream_refused: "refused, because the test takes no streams",
+  missing_variable: "left out for lack of a prompt variable",
+  unsupported_endpoint: "left out, because a model lacks the endpoint",
+  unsupported_feature: "left out, because a model lacks a feature",
+  provider_state: "left out, because one provider holds the state",
+  invalid_request: "left out as invalid",
+  guardrail_blocked: "blocked by the guardrail",
+  insufficient_credits: "refused for lack of credit or budget",
+  rate_limit_exceeded: "refused by a key's request limit",
+  tpm_limit_exceeded: "refused by a key's token limit",
+};
+
+/** A share of calls that is worth opening the card for. */
+const NOTABLE_SHARE = 0.05;
+const DOMINANT_SHARE = 0.25;
+
+function troublesOf(test: TestWithRollup, { srm, variants }: Analysis, health: Health | undefined): string[] {
+  const total = (rows: { requests: number }[]) => rows.reduce((sum, { requests }) => sum + requests, 0);
+  const unkeyed = total(test.unkeyed_metrics);
+  const leftOut = health?.exclusions.reduce((sum, { calls }) => sum + calls, 0) ?? 0;
+  const notable = NOTABLE_SHARE * total(variants);
+  const any = (shareOf: (variant: VariantSummary) => number | null) =>
+    variants.some((variant) => (shareOf(variant) ?? 0) > NOTABLE_SHARE);
+  const troubles = {
+    "the split is broken": srm.alarm,
+    "one unit makes much of a variant's calls": variants.some(
+      (variant) => variant.units >= MIN_UNITS && (variant.largest_unit_share ?? 0) > DOMINANT_SHARE,
+    ),
+    "calls have no unit id": unkeyed > notable,
+    "calls are left out or refused":
+      leftOut > notable || health?.exclusions.some(({ reason }) => reason === "stream_refused"),
+    "calls have no price": any(({ priced_share }) => 1 - (priced_share ?? 1)),
+    "callers hang up": any(({ aborted_share }) => aborted_share),
+    "fallbacks answer": any(({ fallback_share }) => fallback_share),
+  };
+  return Object.entries(troubles).flatMap(([text, applies]) => (applies ? text : []));
+}
+
+const share = (header: string, pick: (variant: VariantSummary) => number | null): Column<VariantSummary> => ({
+  header,
+  numeric: true,
+  cell: (variant) => <Figure value={pick(variant)} format={formatPercent} reason="No calls yet" />,
+});
+
+export function HealthCard({ test, analysis }: { test: TestWithRollup; analysis: Analysis }) {
+  const health = useTestReport<Health>(test, "health").data;
+  const troubles = troublesOf(test, analysis, health);
+  const columns: Column<VariantSummary>[] = [
+    {
+      header: "Variant",
+      cell: (variant) => <VariantLabel index={analysis.variants.indexOf(variant)} name={variant.name} />,
+    },
+    share("Planned", (variant) => variant.planned_share),
+    share("Of units", (variant) => variant.unit_share),
+    share("Largest unit", (variant) => variant.largest_unit_share),
+    share("Priced", (variant) => variant.priced_share),
+    share("Rated", (variant) => variant.rated_share),
+    share("Aborted", (variant) => variant.aborted_share),
+    share("Fallback", (variant) => variant.fallback_share),
+  ];
+  const summary = (
+    <>
+      Health{" "}
+      <span className={clsx("ml-1 font-normal", troubles.length > 0 ? "text-warn" : "text-muted")}>
+        {troubles.length > 0 ? `${capitalize(troubles.join("; "))}.` : "Nothing stands out."}
+      </span>
+    </>
+  );
+  return (
+    <Card>
+      <Disclosure summary={summary} defaultOpen={troubles.length > 0 || undefined}>
+        <div className="rounded-lg border">
+          <DataTable
+            label="Health by variant"
+            columns={columns}
+            rows={analysis.variants}
+            rowKey={({ name }) => name}
+          />
+        </div>
+        <ul className="flex list-disc flex-col gap-1 pl-4 text-muted">
+          <li>
+            The units {analysis.srm.alarm ? "do not fit" : "fit"} the planned split (p ={" "}
+            {Number(analysis.srm.p.toPrecision(2))}; the alarm is below 0.001).
+          </li>
+          {test.unkeyed_metrics.map(({ variant_name, requests }) => (
+            <li key={variant_name}>
+              {plural(requests, "call")} to {variant_name} had no unit id.
+            </li>
+          ))}
+          {health?.exclusions.map(({ reason, variant_name, calls }) => (
+            <li key={`${reason} ${variant_name}`}>
+              {plural(calls, "call")} {REASONS[reason]}
+              {variant_name && ` (${variant_name})`}.
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    </Card>
+  );
+}

@@ -1,0 +1,135 @@
+"use client";
+
+import { Inbox } from "lucide-react";
+import { useParams } from "next/navigation";
+import { TestActions } from "@/components/ab-tests/actions/test-actions";
+import { TESTS_HREF } from "@/components/ab-tests/addresses";
+import { StatusBadge } from "@/components/ab-tests/badges";
+import { PromptsOffBanner } from "@/components/ab-tests/prompts-switch";
+import { useTestReport } from "@/components/ab-tests/use-test-report";
+import { type Directory, useDirectory } from "@/components/analytics/use-directory";
+import { TestLink } from "@/components/requests/test-link";
+import { Banner } from "@/components/ui/banner";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import type { TestWithRollup } from "@/lib/ab-tests/reports";
+import type { AbTest } from "@/lib/ab-tests/schema";
+import type { Analysis } from "@/lib/analysis/analysis";
+import { AuditCard } from "./audit-card";
+import { ComparisonsCard } from "./comparisons-card";
+import { ConfigurationCard } from "./configuration-card";
+import { HealthCard } from "./health-card";
+import { ResultsCard } from "./results-card";
+import { RollupCard } from "./rollup-card";
+import { SampleCallsButton } from "./sample-calls-button";
+import { SavingCard } from "./saving-card";
+import { VariantCharts } from "./variant-charts";
+import { VerdictCard } from "./verdict-card";
+
+function Banners({ test, directory }: { test: AbTest; directory: Directory }) {
+  const successor = directory.tests.find(({ previous_test_id }) => previous_test_id === test.id);
+
+  return (
+    <>
+      <PromptsOffBanner tests={[test]} />
+      {test.shadowed_by && (
+        <Banner tone="warn" title="Another test takes this one's traffic">
+          <TestLink id={test.shadowed_by} directory={directory} /> is older and matches the same calls. Pause
+          or complete it to let them through.
+        </Banner>
+      )}
+      {test.rollout_active && (
+        <Banner title={`${test.winner} is rolled out`}>
+          It serves the calls to {test.model ?? "every model"} until you end the rollout. They add no results
+          here.
+        </Banner>
+      )}
+      {test.frozen && (
+        <Banner tone="warn" title="Frozen">
+          Units with a result keep their variant. No new one enters.
+        </Banner>
+      )}
+      {successor && (
+        <Banner title="The split was changed">
+          This period is over. The test goes on as <TestLink id={successor.id} directory={directory} />.
+        </Banner>
+      )}
+    </>
+  );
+}
+
+function Evidence({ test, directory }: { test: TestWithRollup; directory: Directory }) {
+  const query = useTestReport<Analysis>(test, "analysis");
+  return (
+    <QueryView query={query}>
+      {(analysis) => (
+        <>
+          <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,1fr)_20rem]">
+            <VerdictCard test={test} verdict={analysis.verdict} />
+            <SavingCard analysis={analysis} />
+          </div>
+          {test.results_recorded ? (
+            <>
+              <RollupCard test={test} analysis={analysis} directory={directory} />
+              <VariantCharts test={test} />
+              <ComparisonsCard test={test} analysis={analysis} />
+            </>
+          ) : (
+            <NoResults test={test} />
+          )}
+          <HealthCard test={test} analysis={analysis} />
+          <ResultsCard test={test} directory={directory} />
+        </>
+      )}
+    </QueryView>
+  );
+}
+
+function NoResults({ test }: { test: AbTest }) {
+  return (
+    <Card>
+      <EmptyState title="No results yet" icon={<Inbox />}>
+        {test.status === "running"
+          ? `Calls to ${test.model ?? "any model"} show here as soon as they return.`
+          : "No call entered this test while it ran."}
+      </EmptyState>
+    </Card>
+  );
+}
+
+export function TestPage() {
+  const query = useTestReport<TestWithRollup>(useParams<{ id: string }>());
+  const directory = useDirectory();
+  const back = { href: TESTS_HREF, label: "A/B Tests" };
+  return (
+    <>
+      {!query.data && <PageHeader title="A/B test" back={back} />}
+      <QueryView query={query}>
+        {(test) => (
+          <>
+            <PageHeader
+              title={test.name}
+              badge={<StatusBadge test={test} />}
+              description={test.description}
+              back={back}
+              actions={
+                <>
+                  <SampleCallsButton test={test} />
+                  <TestActions test={test} />
+                </>
+              }
+            />
+            <Banners test={test} directory={directory} />
+            {test.status !== "draft" && <Evidence test={test} directory={directory} />}
+            <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[3fr_2fr]">
+              <ConfigurationCard test={test} directory={directory} />
+              <AuditCard test={test} />
+            </div>
+          </>
+        )}
+      </QueryView>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import Link from "next/link";
+import { useDirectory } from "@/components/analytics/use-directory";
+import { formatCount } from "@/components/format/numbers";
+import { TestLink } from "@/components/requests/test-link";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { SplitBar } from "@/components/ui/split-bar";
+import type { ListedTest } from "@/lib/ab-tests/reports";
+import { testHref } from "./addresses";
+import { StatusBadge, VerdictBadge } from "./badges";
+import { UNIT_NOUNS } from "./units";
+
+export function TestTable({ tests }: { tests: ListedTest[] }) {
+  const directory = useDirectory();
+  const columns: Column<ListedTest>[] = [
+    {
+      header: "Test",
+      cell: ({ id, name }) => (
+        <Link href={testHref(id)} title={name} className="font-medium hover:underline">
+          {name}
+        </Link>
+      ),
+      note: ({ model, assignment_unit }) => `${model ?? "Every model"} · by ${UNIT_NOUNS[assignment_unit]}`,
+    },
+    {
+      header: "Status",
+      cell: (test) => <StatusBadge test={test} />,
+      note: ({ shadowed_by }) =>
+        shadowed_by && (
+          <>
+            Traffic goes to <TestLink id={shadowed_by} directory={directory} />
+          </>
+        ),
+    },
+    { header: "Split", cell: ({ variants }) => <SplitBar variants={variants} compact /> },
+    { header: "Calls", numeric: true, cell: ({ request_count }) => formatCount(request_count) },
+    {
+      header: "Verdict",
+      wrap: true,
+      cell: ({ verdict }) =>
+        verdict ? <VerdictBadge status={verdict.status} /> : <span className="text-muted">Not started</span>,
+      note: ({ verdict }) => verdict && <span className="mt-0.5 line-clamp-2">{verdict.summary}</span>,
+    },
+  ];
+  return <DataTable label="A/B tests" columns={columns} rows={tests} rowKey={({ id }) => id} />;
+}

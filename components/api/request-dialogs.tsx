@@ -1,0 +1,50 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useForm } from "react-hook-form";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { TextField } from "@/components/ui/form-fields";
+import type { ApiRequest } from "./client";
+import { useApiMutation } from "./use-api-mutation";
+
+interface ConfirmProps {
+  title: string;
+  description: ReactNode;
+  confirmLabel: string;
+  request: ApiRequest;
+  danger?: boolean;
+  onDone?: () => void;
+  onClose: () => void;
+}
+
+/** Says what will happen, and then sends one request. */
+export function ConfirmRequest({ request, onDone, ...dialog }: ConfirmProps) {
+  const send = useApiMutation(() => request, { onSuccess: onDone });
+  return <ConfirmDialog {...dialog} onConfirm={() => send.mutateAsync()} />;
+}
+
+interface NameProps {
+  title: string;
+  description?: string;
+  name?: string;
+  request: ApiRequest;
+  submitLabel: string;
+  onDone?: (row: { id: string }) => void;
+  onClose: () => void;
+}
+
+/** Asks for a name, and sends it as the request's body. */
+export function NameDialog({ name = "", request, onDone, ...dialog }: NameProps) {
+  const form = useForm({ defaultValues: { name } });
+  const send = useApiMutation((body: { name: string }) => ({ ...request, body }), { onSuccess: onDone });
+  return (
+    <FormDialog {...dialog} form={form} onSubmit={send.mutateAsync}>
+      <TextField name="name" label="Name" />
+    </FormDialog>
+  );
+}
+
+/** The request that changes a row of a collection, or adds one if there is no row yet. */
+export const saveRequest = (path: string, row: { id: string | null } | undefined): ApiRequest =>
+  row ? { method: "PATCH", path: `${path}/${row.id}` } : { method: "POST", path };

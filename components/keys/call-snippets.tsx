@@ -1,0 +1,23 @@
+import { useState } from "react";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { CodeBlock } from "@/components/ui/code";
+import { Segmented } from "@/components/ui/segmented";
+import type { Model } from "@/lib/catalog/schema";
+import { LANGUAGES, snippets } from "./snippets";
+
+export function CallSnippets({ secret }: { secret: string | null }) {
+  const [language, setLanguage] = useState<(typeof LANGUAGES)[number]>("curl");
+  const models = useApiQuery<Model[]>("/api/models").data;
+  const code = snippets(window.location.origin, models?.[0]?.name ?? "your-model", secret)[language];
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      <Segmented
+        label="Language"
+        value={language}
+        options={LANGUAGES.map((value) => ({ value, label: value }))}
+        onChange={setLanguage}
+      />
+      <CodeBlock label={`${language} snippet`} code={code} />
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+"use client";
+
+import { KeyRound, Plus } from "lucide-react";
+import { useDirectory } from "@/components/analytics/use-directory";
+import { ConfirmRequest } from "@/components/api/request-dialogs";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { useUrlState } from "@/components/api/use-url-state";
+import { formatDollars, plural } from "@/components/format/numbers";
+import { WriteButton } from "@/components/shell/write-button";
+import { WriteMenu } from "@/components/shell/write-menu";
+import { Card } from "@/components/ui/card";
+import { CopyButton } from "@/components/ui/copy-button";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { Segmented } from "@/components/ui/segmented";
+import { Time } from "@/components/ui/time";
+import { useDialog } from "@/components/ui/use-dialog";
+import type { Key } from "@/lib/keys/schema";
+import { CallSnippets } from "./call-snippets";
+import { KeyDialog } from "./key-dialog";
+
+const PERIODS: Record<Key["budget_period"], string> = {
+  total: "in total",
+  day: "today",
+  month: "this month",
+};
+
+function limitsOf({ rpm, tpm }: Key): string {
+  const limits = [rpm && plural(rpm, "request"), tpm && plural(tpm, "token")].filter(Boolean);
+  return limits.length > 0 ? `${limits.join(", ")} a minute` : "None";
+}
+
+export function KeysView() {
+  const query = useApiQuery<Key[]>("/api/keys", {}, { live: true });
+  const directory = useDirectory();
+  const [address, update] = useUrlState({ show: "active" });
+  const { dialog, open, close } = useDialog();
+  const showsRevoked = address.show === "revoked";
+  const shown = query.data?.filter(({ revoked_at }) => Boolean(revoked_at) === showsRevoked) ?? [];
+
+  const edit = (key?: Key) => open(<KeyDialog edited={key} onClose={close} />);
+  const revoke = ({ id, name }: Key) =>
+    open(
+      <ConfirmRequest
+        title="Revoke this key?"
+        description={`From the next call, ${name} gets 401. This cannot be undone. Its past calls stay.`}
+        confirmLabel="Revoke key"
+        danger
+        request={{ method: "DELETE", path: `/api/keys/${id}` }}
+        onClose={close}
+      />,
+    );
+
+  const columns: Column<Key>[] = [
+    {
+      header: "Key",
+      cell: ({ name }) => (
+        <span title={name} className="font-medium">
+          {name}
+        </span>
+      ),
+      note: ({ hint }) => <span className="font-mono">{hint}</span>,
+    },
+    {
+      header: "Team",
+      cell: ({ team_id }) =>
+        (team_id && directory.findTeam(team_id)?.name) ?? <span className="text-muted">None</span>,
+    },
+    {
+      header: "Spend",
+      numeric: true,
+      cell: ({ spend, budget }) =>
+        `${formatDollars(spend)}${budget === null ? "" : ` of ${formatDollars(budget)}`}`,
+      note: ({ budget_period, estimated_spend }) =>
+        `${PERIODS[budget_period]}${estimated_spend > 0 ? `, ${formatDollars(estimated_spend)} of it estimated` : ""}`,
+    },
+    { header: "Rate limits", cell: limitsOf },
+    {
+      header: showsRevoked ? "Revoked" : "Created",
+      cell: ({ revoked_at, created_at }) => <Time value={revoked_at ?? created_at} />,
+    },
+    {
+      header: "Actions",
+      actions: true,
+      cell: (key) => (
+        <>
+          <CopyButton text={key.id} label={`Copy the id of ${key.name}`} />
+          {!key.revoked_at && (
+            <WriteMenu
+              label={`Actions for ${key.name}`}
+              items={[
+                { label: "Edit", onSelect: () => edit(key) },
+                { label: "Revoke", danger: true, onSelect: () => revoke(key) },
+              ]}
+            />
+          )}
+        </>
+      ),
+    },
+  ];
+  const empty = (
+    <EmptyState title={showsRevoked ? "No revoked keys" : "No active keys"} icon={<KeyRound />}>
+      Create a key, and give it to your application in place of the provider&apos;s.
+    </EmptyState>
+  );
+
+  return (
+    <>
+      <PageHeader
+        title="Keys"
+        description="What your applications use to call the gateway."
+        actions={
+          <WriteButton variant="primary" icon={<Plus />} onClick={() => edit()}>
+            New key
+          </WriteButton>
+        }
+      />
+      {query.data?.some(({ revoked_at }) => revoked_at) && (
+        <Segmented
+          label="Keys to show"
+          value={showsRevoked ? "revoked" : "active"}
+          options={[
+            { value: "active", label: "Active" },
+            { value: "revoked", label: "Revoked" },
+          ]}
+          onChange={(show) => update({ show })}
+        />
+      )}
+      <Card flush>
+        <QueryView query={query} empty={empty} isEmpty={() => shown.length === 0}>
+          {() => <DataTable label="Keys" columns={columns} rows={shown} rowKey={({ id }) => id} />}
+        </QueryView>
+      </Card>
+      <Card title="Call the gateway" description="Change the base URL and the key, and nothing else.">
+        <CallSnippets secret={null} />
+      </Card>
+      {dialog}
+    </>
+  );
+}

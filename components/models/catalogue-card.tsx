@@ -1,0 +1,109 @@
+import { Plus } from "lucide-react";
+import { ModelName } from "@/components/analytics/model-name";
+import { useDirectory } from "@/components/analytics/use-directory";
+import { ConfirmRequest } from "@/components/api/request-dialogs";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { formatDollars } from "@/components/format/numbers";
+import { WriteButton } from "@/components/shell/write-button";
+import { WriteMenu } from "@/components/shell/write-menu";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { EmptyState } from "@/components/ui/empty-state";
+import { QueryView } from "@/components/ui/query-view";
+import { Figure } from "@/components/ui/unknown";
+import { useDialog } from "@/components/ui/use-dialog";
+import type { Model, Provider } from "@/lib/catalog/schema";
+import { ModelDialog } from "./model-dialog";
+import { RATES } from "./model-values";
+
+export function CatalogueCard({ providers }: { providers: Provider[] }) {
+  const query = useApiQuery<Model[]>("/api/models");
+  const directory = useDirectory();
+  const { dialog, open, close } = useDialog();
+  const edit = (model?: Model) =>
+    open(<ModelDialog model={model} models={query.data ?? []} providers={providers} onClose={close} />);
+  const remove = ({ id, name }: Model) =>
+    open(
+      <ConfirmRequest
+        title="Delete this model?"
+        description={`From the next call, calls to ${name} get 404. Its past calls stay.`}
+        confirmLabel="Delete model"
+        danger
+        request={{ method: "DELETE", path: `/api/models/${id}` }}
+        onClose={close}
+      />,
+    );
+
+  const rate = (key: "input" | "output"): Column<Model> => ({
+    header: RATES[key],
+    numeric: true,
+    cell: ({ price }) => (
+      <Figure
+        value={price?.[key]}
+        format={formatDollars}
+        reason="No price is known. Edit the model to set one"
+      />
+    ),
+  });
+  const columns: Column<Model>[] = [
+    {
+      header: "Model",
+      cell: ({ name }) => (
+        <span className="font-medium">
+          <ModelName name={name} directory={directory} />
+        </span>
+      ),
+      note: ({ name, upstream_model }) => upstream_model !== name && `served as ${upstream_model}`,
+    },
+    { header: "Provider", cell: ({ provider_name }) => provider_name },
+    rate("input"),
+    rate("output"),
+    {
+      header: "Price",
+      cell: ({ price, pricing }) =>
+        price ? pricing ? "Set by hand" : "Built in" : <Badge tone="warn">Unpriced</Badge>,
+    },
+    {
+      header: "Fallbacks",
+      cell: ({ fallbacks }) => fallbacks.join(" → ") || <span className="text-muted">None</span>,
+    },
+    {
+      header: "Actions",
+      actions: true,
+      cell: (model) => (
+        <WriteMenu
+          label={`Actions for ${model.name}`}
+          items={[
+            { label: "Edit", onSelect: () => edit(model) },
+            { label: "Delete", danger: true, onSelect: () => remove(model) },
+          ]}
+        />
+      ),
+    },
+  ];
+  return (
+    <Card
+      flush
+      title="Catalogue"
+      description="The names that callers can ask for. Prices are per million tokens."
+      actions={
+        <WriteButton icon={<Plus />} onClick={() => edit()}>
+          Add model
+        </WriteButton>
+      }
+    >
+      <QueryView
+        query={query}
+        empty={
+          <EmptyState title="No models yet">
+            Import them from a provider above, or add one by hand.
+          </EmptyState>
+        }
+      >
+        {(models) => <DataTable label="Models" columns={columns} rows={models} rowKey={({ id }) => id} />}
+      </QueryView>
+      {dialog}
+    </Card>
+  );
+}

@@ -1,0 +1,152 @@
+import { Plus, Trash2 } from "lucide-react";
+import { useFieldArray, useForm } from "react-hook-form";
+import { modelText } from "@/components/analytics/model-name";
+import { saveRequest } from "@/components/api/request-dialogs";
+import { useApiMutation } from "@/components/api/use-api-mutation";
+import { numberText } from "@/components/format/read-number";
+import { Button } from "@/components/ui/button";
+import { Disclosure } from "@/components/ui/disclosure";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { FieldRow, NumberField, type Option, SelectField, TextField } from "@/components/ui/form-fields";
+import { type Model, type Provider, TOKEN_LIMIT_FIELDS } from "@/lib/catalog/schema";
+import { modelBody, modelValues, type ModelValues, RATE_KEYS, RATES } from "./model-values";
+
+const MAX_FALLBACKS = 5;
+
+function Fallbacks({ others }: { others: Model[] }) {
+  const { fields, append, remove } = useFieldArray<ModelValues, "fallbacks">({ name: "fallbacks" });
+  return (
+    <div className="flex flex-col gap-2">
+      <p className="font-medium">Fallbacks</p>
+      <p className="-mt-1 text-xs text-muted">
+        Tried in order after a connection failure, a timeout, a 429 or a 5xx.
+      </p>
+      {fields.map(({ id }, index) => (
+        <div key={id} className="flex items-start gap-2">
+          <SelectField
+            name={`fallbacks.${index}.name`}
+            label={`Fallback ${index + 1}`}
+            hideLabel
+            placeholder="Choose a model"
+            className="flex-1"
+            options={others.map((model) => [model.name, modelText(model)])}
+          />
+          <Button
+            variant="ghost"
+            size="icon"
+            icon={<Trash2 />}
+            aria-label={`Remove fallback ${index + 1}`}
+            onClick={() => remove(index)}
+          />
+        </div>
+      ))}
+      {fields.length < MAX_FALLBACKS && (
+        <Button
+          size="sm"
+          icon={<Plus />}
+          className="self-start"
+          disabledReason={others.length === 0 ? "Add another model first." : null}
+          onClick={() => append({ name: "" })}
+        >
+          Add fallback
+        </Button>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  model?: Model;
+  models: Model[];
+  providers: Provider[];
+  onClose: () => void;
+}
+
+export function ModelDialog({ model, models, providers, onClose }: Props) {
+  const form = useForm({ defaultValues: modelValues(model, providers.at(-1)?.id ?? "") });
+  const save = useApiMutation((values: ModelValues) => ({
+    ...saveRequest("/api/models", model),
+    body: modelBody(values),
+  }));
+  const { errors } = form.formState;
+  const builtIn = model?.pricing ? null : model?.price;
+  const timeout = { optional: true, suffix: "s", min: 0.001, max: 86_400 };
+  return (
+    <FormDialog
+      wide
+      title={model ? "Edit model" : "Add a model"}
+      submitLabel={model ? "Save model" : "Add model"}
+      form={form}
+      onSubmit={save.mutateAsync}
+      onClose={onClose}
+    >
+      <FieldRow>
+        <TextField name="name" label="Name" hint="What callers send, such as chat-experiment." />
+        <SelectField
+          name="provider_id"
+          label="Provider"
+          options={providers.map(({ id, name }) => [id, name])}
+        />
+        <TextField
+          name="upstream_model"
+          label="Provider's model"
+          optional
+          placeholder="The same as the name"
+        />
+      </FieldRow>
+      <fieldset className="min-w-0">
+        <legend className="font-medium">Price in dollars per million tokens</legend>
+        <p className="mt-1 mb-2 text-xs text-muted">
+          Leave all empty for the built-in price, if there is one. With no price, cost is unknown.
+        </p>
+        <div className="grid grid-cols-2 gap-3 sm:grid-cols-5 [&_label]:font-normal [&_label+span]:hidden">
+          {RATE_KEYS.map((key) => (
+            <NumberField
+              key={key}
+              name={`pricing.${key}`}
+              label={RATES[key]}
+              prefix="$"
+              optional
+              min={0}
+              max={100_000}
+              placeholder={numberText(builtIn?.[key])}
+            />
+          ))}
+        </div>
+      </fieldset>
+      <Fallbacks others={models.filter(({ id }) => id !== model?.id)} />
+      <Disclosure
+        summary="Timeouts and parameters"
+        defaultOpen={Boolean(errors.timeout ?? errors.first_byte_timeout) || undefined}
+      >
+        <FieldRow>
+          <NumberField name="timeout" label="Timeout" placeholder="600" {...timeout} />
+          <NumberField
+            name="first_byte_timeout"
+            label="Timeout for the first byte"
+            placeholder="None"
+            {...timeout}
+          />
+        </FieldRow>
+        <FieldRow>
+          <TextField
+            name="drop_params"
+            label="Parameters to drop"
+            optional
+            maxLength={2000}
+            placeholder={model?.dropped_params.join(", ")}
+            hint="From calls that were written for another model. Write none to drop nothing."
+          />
+          <SelectField
+            name="token_limit_field"
+            label="Token limit field"
+            options={[
+              ["", "The family's default"],
+              ...TOKEN_LIMIT_FIELDS.map((field): Option => [field, field]),
+            ]}
+          />
+        </FieldRow>
+      </Disclosure>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,52 @@
+// The form holds text, as it is typed. These turn a model into that, and that into a body.
+import { numberText, readNumber } from "@/components/format/read-number";
+import type { Model } from "@/lib/catalog/schema";
+
+export const RATES = {
+  input: "Input",
+  output: "Output",
+  cache_read: "Cache read",
+  cache_write: "Cache write",
+  cache_write_1h: "Cache write, 1 h",
+} as const;
+export const RATE_KEYS = Object.keys(RATES) as (keyof typeof RATES)[];
+
+const seconds = (ms: number | null | undefined) => numberText(ms && ms / 1000);
+
+export const modelValues = (model: Model | undefined, providerId: string) => ({
+  name: model?.name ?? "",
+  provider_id: model?.provider_id ?? providerId,
+  upstream_model: model?.upstream_model ?? "",
+  pricing: Object.fromEntries(RATE_KEYS.map((key) => [key, numberText(model?.pricing?.[key])])),
+  fallbacks: model?.fallbacks.map((name) => ({ name })) ?? [],
+  drop_params: model?.drop_params ? model.drop_params.join(", ") || "none" : "",
+  token_limit_field: model?.token_limit_field ?? "",
+  timeout: seconds(model?.timeout_ms),
+  first_byte_timeout: seconds(model?.first_byte_timeout_ms),
+});
+export type ModelValues = ReturnType<typeof modelValues>;
+
+function milliseconds(text: string): number | null {
+  const value = readNumber(text);
+  return value && Math.round(value * 1000);
+}
+
+export function modelBody({ timeout, first_byte_timeout, ...values }: ModelValues) {
+  const rates = Object.entries(values.pricing)
+    .map(([key, text]) => [key, readNumber(text)])
+    .filter(([, rate]) => rate !== null);
+  const dropped = values.drop_params
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  return {
+    ...values,
+    upstream_model: values.upstream_model.trim() || null,
+    pricing: rates.length > 0 ? Object.fromEntries(rates) : null,
+    fallbacks: values.fallbacks.map(({ name }) => name),
+    drop_params: dropped.length > 0 ? dropped.filter((name) => name !== "none") : null,
+    token_limit_field: values.token_limit_field || null,
+    timeout_ms: milliseconds(timeout),
+    first_byte_timeout_ms: milliseconds(first_byte_timeout),
+  };
+}

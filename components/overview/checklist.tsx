@@ -1,0 +1,145 @@
+import { clsx } from "clsx";
+import { Check } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { newTestHref } from "@/components/ab-tests/addresses";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { CallSnippets } from "@/components/keys/call-snippets";
+import { KeyDialog } from "@/components/keys/key-dialog";
+import { ImportDialog } from "@/components/models/import-dialog";
+import { ProviderDialog } from "@/components/models/provider-dialog";
+import { WriteButton, WriteLink } from "@/components/shell/write-button";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { useDialog } from "@/components/ui/use-dialog";
+import type { Model, Provider } from "@/lib/catalog/schema";
+
+export interface Progress {
+  model: boolean;
+  key: boolean;
+  call: boolean;
+  test: boolean;
+}
+
+interface StepProps {
+  number: number;
+  title: string;
+  isDone: boolean;
+  description: string;
+  actions: ReactNode;
+  children?: ReactNode;
+}
+
+function Step({ number, title, isDone, description, actions, children }: StepProps) {
+  return (
+    <li className="flex gap-3 border-t p-4 first:border-0">
+      <span
+        role="img"
+        aria-label={`${title}: ${isDone ? "done" : "to do"}`}
+        className={clsx(
+          "grid size-6 shrink-0 place-items-center rounded-full border text-xs font-medium",
+          isDone ? "border-transparent bg-good text-surface" : "border-line-strong text-muted",
+        )}
+      >
+        {isDone ? <Check className="size-3.5" strokeWidth={3} /> : number}
+      </span>
+      <div className="flex min-w-0 flex-1 flex-col gap-3 pt-0.5">
+        <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+          <div className="min-w-0 flex-1 basis-64">
+            <h3 className={clsx("font-medium", isDone && "text-muted")}>{title}</h3>
+            {!isDone && <p className="text-muted">{description}</p>}
+          </div>
+          {!isDone && <div className="flex max-w-full flex-wrap gap-2">{actions}</div>}
+        </div>
+        {!isDone && children}
+      </div>
+    </li>
+  );
+}
+
+export function Checklist({ progress, models }: { progress: Progress; models: Model[] }) {
+  const { dialog, open, close } = useDialog();
+  const [secret, setSecret] = useState<string | null>(null);
+  const provider = useApiQuery<Provider[]>("/api/providers").data?.at(-1);
+  const dearest = models.toSorted((a, b) => (b.price?.output ?? 0) - (a.price?.output ?? 0))[0];
+  const next = Object.entries(progress).find(([, isDone]) => !isDone)?.[0];
+  const variant = (step: keyof Progress) => (step === next ? "primary" : "secondary");
+  const needsModel = progress.model ? null : "Add a provider and a model first.";
+
+  return (
+    <Card flush title="Get started" description="Four steps to your first test.">
+      <ol>
+        <Step
+          number={1}
+          title="Connect a provider"
+          description="Splitlane calls it with your API key. With no account at hand, simulated models will do."
+          isDone={progress.model}
+          actions={
+            provider ? (
+              <>
+                <ButtonLink href="/models">Go to Models</ButtonLink>
+                <WriteButton
+                  variant="primary"
+                  onClick={() => open(<ImportDialog provider={provider} onClose={close} />)}
+                >
+                  Import models
+                </WriteButton>
+              </>
+            ) : (
+              <>
+                <WriteButton onClick={() => open(<ProviderDialog kind="simulated" onClose={close} />)}>
+                  Use simulated models
+                </WriteButton>
+                <WriteButton variant="primary" onClick={() => open(<ProviderDialog onClose={close} />)}>
+                  Add provider
+                </WriteButton>
+              </>
+            )
+          }
+        />
+        <Step
+          number={2}
+          title="Create a key"
+          description="Your application uses it in place of the provider's."
+          isDone={progress.key}
+          actions={
+            <WriteButton
+              variant={variant("key")}
+              onClick={() => open(<KeyDialog onCreated={({ key }) => setSecret(key)} onClose={close} />)}
+            >
+              New key
+            </WriteButton>
+          }
+        />
+        <Step
+          number={3}
+          title="Make a first call"
+          description="Run a snippet, or use the Playground. This step ticks itself."
+          isDone={progress.call}
+          actions={
+            <ButtonLink href="/playground" disabledReason={needsModel}>
+              Open the Playground
+            </ButtonLink>
+          }
+        >
+          {progress.model && progress.key && <CallSnippets secret={secret} />}
+        </Step>
+        <Step
+          number={4}
+          title="Start a test"
+          description="Send some of the traffic to a cheaper model, and see whether it is good enough."
+          isDone={progress.test}
+          actions={
+            <WriteLink
+              variant={variant("test")}
+              href={newTestHref({ model: dearest?.name })}
+              disabledReason={needsModel}
+            >
+              Create a test
+            </WriteLink>
+          }
+        />
+      </ol>
+      {dialog}
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Directory } from "@/components/analytics/use-directory";
+import { Pagination } from "@/components/ui/pagination";
+import { QueryView } from "@/components/ui/query-view";
+import { Segmented } from "@/components/ui/segmented";
+import { Paging, QueryFlag } from "@/lib/fields";
+import type { RequestPage } from "@/lib/requests/schema";
+import { RequestDialog } from "./request-dialog";
+import { RequestTable } from "./request-table";
+
+const OUTCOME_OPTIONS = [
+  { value: "", label: "All" },
+  { value: "true", label: "Succeeded" },
+  { value: "false", label: "Failed" },
+];
+
+export function OutcomeFilter(props: { value: string; onChange: (value: string) => void }) {
+  return <Segmented label="Outcome" options={OUTCOME_OPTIONS} {...props} />;
+}
+
+type Address = Record<"success" | "offset" | "request", string>;
+
+export const readListAddress = ({ success, offset }: Address) => ({
+  success: String(QueryFlag.safeParse(success).data ?? ""),
+  offset: Paging.shape.offset.catch(0).parse(offset),
+});
+
+interface Props {
+  query: UseQueryResult<RequestPage>;
+  empty: ReactNode;
+  limit: number;
+  address: Address;
+  update: (changes: Partial<Address>) => void;
+  directory: Directory;
+}
+
+/** A page of calls, each of which opens in a dialog. */
+export function RequestList({ query, empty, limit, address, update, directory }: Props) {
+  return (
+    <>
+      <QueryView query={query} empty={empty} isEmpty={({ total }) => total === 0}>
+        {({ data, total }) => (
+          <>
+            <RequestTable rows={data} directory={directory} onOpen={(request) => update({ request })} />
+            <Pagination
+              offset={readListAddress(address).offset}
+              limit={limit}
+              total={total}
+              onChange={(next) => update({ offset: String(next) })}
+            />
+          </>
+        )}
+      </QueryView>
+      {address.request && (
+        <RequestDialog id={address.request} directory={directory} onClose={() => update({ request: "" })} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { useApiMutation } from "@/components/api/use-api-mutation";
+import { useApiQuery } from "@/components/api/use-api-query";
+import { formatDollars } from "@/components/format/numbers";
+import { numberText, readNumber } from "@/components/format/read-number";
+import { WriteButton } from "@/components/shell/write-button";
+import { Code, CodeBlock } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
+import { LongTextField, NumberField, TextField } from "@/components/ui/form-fields";
+import { QueryView } from "@/components/ui/query-view";
+import type { Organization } from "@/lib/organizations/schema";
+import { SettingForm } from "./setting-form";
+
+function Webhook({ organization: { webhook_url, webhook_secret } }: { organization: Organization }) {
+  const remove = useApiMutation(() => ({
+    method: "PATCH",
+    path: "/api/organization",
+    body: { webhook_url: null },
+  }));
+  return (
+    <SettingForm
+      title="Webhook"
+      description="Gets automatic pauses, outages, refused streams and each test's first decisive verdict. A Slack incoming webhook works as it is."
+      value=""
+      toChange={(text) => ({ webhook_url: text })}
+      actions={
+        webhook_url && (
+          <WriteButton variant="ghost" pending={remove.isPending} onClick={() => remove.mutate()}>
+            Remove webhook
+          </WriteButton>
+        )
+      }
+    >
+      <TextField
+        name="value"
+        label={webhook_url ? "New address" : "Address"}
+        maxLength={2000}
+        placeholder="https://hooks.example.com/…"
+        hint={webhook_url && `Now posting to ${webhook_url}`}
+      />
+      {webhook_secret && (
+        <Disclosure summary="Signing secret">
+          <CodeBlock label="Signing secret" code={webhook_secret} wrap />
+        </Disclosure>
+      )}
+    </SettingForm>
+  );
+}
+
+export function GeneralSettings() {
+  const query = useApiQuery<Organization>("/api/organization", {}, { live: true });
+  return (
+    <QueryView query={query}>
+      {(organization) => (
+        <>
+          <SettingForm
+            title="Organization"
+            description={
+              <>
+                Scripts name it as <Code>orgId={organization.id}</Code>.
+              </>
+            }
+            value={organization.name}
+            toChange={(name) => ({ name })}
+          >
+            <TextField name="value" label="Name" />
+          </SettingForm>
+          <SettingForm
+            title="Credits"
+            description="Each call is charged to the balance, and gets 402 when too little is left."
+            value={numberText(organization.credit_balance)}
+            toChange={(text) => ({ credit_balance: readNumber(text) })}
+            disabledReason={organization.role === "owner" ? null : "Only the Owner can set the balance."}
+          >
+            <NumberField
+              name="value"
+              label="Balance"
+              prefix="$"
+              optional
+              min={0}
+              max={1e9}
+              placeholder="Unmetered"
+              hint={
+                organization.credit_held > 0 &&
+                `${formatDollars(organization.credit_held)} is held for calls under way.`
+              }
+            />
+          </SettingForm>
+          <SettingForm
+            title="Guardrail"
+            description="A call whose input holds one of these phrases, in any letter case, is refused before it reaches a provider."
+            value={organization.blocked_phrases.join("\n")}
+            toChange={(text) => ({ blocked_phrases: text.split("\n").filter((line) => line.trim() !== "") })}
+          >
+            <LongTextField name="value" label="Blocked phrases" optional rows={3} hint="One on each line." />
+          </SettingForm>
+          <Webhook organization={organization} />
+        </>
+      )}
+    </QueryView>
+  );
+}

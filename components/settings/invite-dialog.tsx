@@ -1,0 +1,54 @@
+import { useForm } from "react-hook-form";
+import { useApiMutation } from "@/components/api/use-api-mutation";
+import { formatDate } from "@/components/format/dates";
+import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import { SelectField, TextField } from "@/components/ui/form-fields";
+import type { InvitationDraft, NewInvitation } from "@/lib/organizations/schema";
+
+export function InviteDialog({ onClose }: { onClose: () => void }) {
+  const form = useForm<InvitationDraft>({ defaultValues: { email: "", role: "member" } });
+  const invite = useApiMutation<InvitationDraft, NewInvitation>((body) => ({
+    path: "/api/invitations",
+    body,
+  }));
+  if (invite.data) {
+    const { email, url, expires_at } = invite.data;
+    return (
+      <Dialog
+        title="Send them this link"
+        description={`Splitlane sends no e-mail. The link works once, for ${email}, until ${formatDate(expires_at)}.`}
+        onClose={onClose}
+      >
+        <CodeBlock label="Invitation link" code={url} wrap />
+        <DialogFooter>
+          <Button variant="primary" onClick={onClose}>
+            Done
+          </Button>
+        </DialogFooter>
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog title="Invite someone" onClose={onClose}>
+      <Form form={form} onSubmit={invite.mutateAsync}>
+        <TextField name="email" label="Email" type="email" />
+        <SelectField
+          name="role"
+          label="Role"
+          options={[
+            ["member", "Member: can see everything"],
+            ["org_admin", "Admin: can also change it"],
+          ]}
+        />
+        <FormError />
+        <DialogFooter>
+          <Button onClick={onClose}>Cancel</Button>
+          <SubmitButton>Create invitation</SubmitButton>
+        </DialogFooter>
+      </Form>
+    </Dialog>
+  );
+}

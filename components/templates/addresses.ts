@@ -1,0 +1,2 @@
+export const TEMPLATES_HREF = "/prompts/templates";
+export const templateHref = (id: string) => `${TEMPLATES_HREF}/${id}`;
