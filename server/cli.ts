@@ -11,6 +11,11 @@ const COMMANDS: Record<string, Command> = {
     options: { only: { type: "string" }, dev: { type: "boolean" } },
     load: () => import("./commands/start"),
   },
+  demo: {
+    usage: "demo",
+    summary: "Serve a throwaway copy filled with simulated traffic",
+    load: () => import("./commands/demo"),
+  },
 };
 
 const HELP = [

@@ -1,0 +1,84 @@
+import type { SignUp } from "@/lib/auth/schema";
+import type { NewKey } from "@/lib/keys/schema";
+import type { PromptVersion } from "@/lib/prompts/schema";
+import { SIMULATED_MODELS } from "@/lib/simulated/models";
+import { StartupError } from "../startup-error";
+import { type Feature, FEATURES } from "./features";
+import { demoTests, PROMPTS } from "./tests";
+
+const MONTHLY_BUDGET_USD = 500;
+
+interface Site {
+  address: string;
+  origin: string;
+}
+
+export interface Application {
+  feature: Feature;
+  keys: string[];
+}
+
+type Post = <Row = { id: string }>(path: string, body: object) => Promise<Row>;
+
+async function signUp({ address, origin }: Site, form: SignUp): Promise<Post> {
+  const send = async (path: string, body: object, cookie = "") => {
+    const reply = await fetch(`${address}/api${path}`, {
+      method: "POST",
+      headers: { origin, cookie, "content-type": "application/json" },
+      body: JSON.stringify(body),
+    });
+    if (!reply.ok) throw new StartupError(`The demo could not be set up: ${path}: ${await reply.text()}`);
+    return reply;
+  };
+  const reply = await send("/auth/sign-up", { ...form, organization_name: "Simulated help desk" });
+  const { organization } = (await reply.json()) as { organization: { id: string } };
+  const cookie = reply.headers
+    .getSetCookie()
+    .map((line) => line.split(";")[0])
+    .join("; ");
+  return async (path, body) =>
+    (await send(`${path}${path.includes("?") ? "&" : "?"}orgId=${organization.id}`, body, cookie)).json();
+}
+
+async function addModels(post: Post): Promise<void> {
+  const { id: provider_id } = await post("/providers", { name: "Simulated models", kind: "simulated" });
+  for (const { id } of SIMULATED_MODELS) await post("/models", { name: id, provider_id });
+  for (const { model, upstream } of FEATURES)
+    await post("/models", { name: model, provider_id, upstream_model: upstream });
+}
+
+async function addKeys(post: Post): Promise<Application[]> {
+  const teamIds = new Map<string, string>();
+  for (const name of new Set(FEATURES.map(({ team }) => team)))
+    teamIds.set(name, (await post("/teams", { name })).id);
+
+  const applications: Application[] = [];
+  for (const feature of FEATURES) {
+    // A job that no person waits for is the kind that gets a budget.
+    const limits = feature.unit === null ? { budget: MONTHLY_BUDGET_USD, budget_period: "month" } : {};
+    const keys: string[] = [];
+    for (const name of feature.keys)
+      keys.push((await post<NewKey>("/keys", { name, team_id: teamIds.get(feature.team), ...limits })).key);
+    applications.push({ feature, keys });
+  }
+  return applications;
+}
+
+async function addTests(post: Post): Promise<void> {
+  const template = await post("/prompts", { name: "Docs answers" });
+  const versions: PromptVersion[] = [];
+  for (const content of PROMPTS) versions.push(await post(`/prompts/${template.id}/versions`, { content }));
+  for (const { start, ...draft } of demoTests(versions)) {
+    const { id } = await post("/ab-tests", draft);
+    if (start) await post(`/ab-tests?testId=${id}&action=start`, {});
+  }
+}
+
+/** Does through the API what a new owner would do in the dashboard. */
+export async function setUpDemo(site: Site, form: SignUp): Promise<Application[]> {
+  const post = await signUp(site, form);
+  await addModels(post);
+  const applications = await addKeys(post);
+  await addTests(post);
+  return applications;
+}

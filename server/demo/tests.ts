@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import type { TestDraft } from "@/lib/ab-tests/schema";
+import type { PromptVersion } from "@/lib/prompts/schema";
+
+const PLAIN_PROMPT = "You answer questions about our product from its help centre.\nKeep each answer short.";
+
+export const PROMPTS = [
+  PLAIN_PROMPT,
+  `${PLAIN_PROMPT}\nName the article that you used.\nIf no article covers the question, say so.`,
+];
+
+const modelVariants = (challenger: string) =>
+  ["large", challenger].map((name) => ({ name, model: `simulated-${name}`, weight: 0.5 }));
+
+/** In the order they are made. The list shows the newest first. */
+export const demoTests = (versions: PromptVersion[]): (z.input<typeof TestDraft> & { start: boolean })[] => [
+  {
+    start: false,
+    name: "Reply drafts on a smaller model",
+    description: "Simulated traffic. Start this one yourself: calls to reply-drafts are already flowing.",
+    model: "reply-drafts",
+    variants: modelVariants("small"),
+    assignment_unit: "end_user",
+    streaming: "measure",
+    goal: { min_hours: 0, auto_pause: true },
+  },
+  {
+    start: true,
+    name: "Docs answers that name their source",
+    description: "Simulated traffic. Do readers like an answer better when it names its article?",
+    model: "docs-answers",
+    variants: versions.map(({ id, template_id }, index) => ({
+      name: index === 0 ? "current" : "with-sources",
+      model: "simulated-small",
+      weight: 0.5,
+      prompt_template_id: template_id,
+      prompt_version_id: id,
+    })),
+    assignment_unit: "custom",
+    streaming: "measure",
+    goal: { metric: "thumbs_up", safeguards: [{ metric: "error_rate" }, { metric: "cost", margin: 0.2 }] },
+  },
+  {
+    start: true,
+    name: "Ticket summaries on the cheapest model",
+    description: "Simulated traffic. Are the cheapest model's summaries still of use to agents?",
+    model: "ticket-summary",
+    variants: modelVariants("tiny"),
+    assignment_unit: "end_user",
+    streaming: "measure",
+    goal: { min_hours: 0, auto_pause: true },
+  },
+  {
+    start: true,
+    name: "Support chat on a smaller model",
+    description: "Simulated traffic. Is a model at a third of the price good enough for customers?",
+    model: "support-chat",
+    variants: modelVariants("small"),
+    assignment_unit: "end_user",
+    streaming: "measure",
+    goal: { min_hours: 0, auto_pause: true },
+  },
+];
