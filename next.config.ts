@@ -2,6 +2,8 @@ import type { NextConfig } from "next";
 
 const config: NextConfig = {
   poweredByHeader: false,
+  // Left out of the bundle, these would be reached through symbolic links, which `npm pack` drops.
+  transpilePackages: ["pg", "@prisma/client"],
   devIndicators: false,
   agentRules: false,
   // `npm run check` runs tsc; running it again here would double the wait on a first start.

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { link, open, rm } from "node:fs/promises";
+import { link, open, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 
 export async function flushToDisk(path: string): Promise<void> {
@@ -8,11 +8,14 @@ export async function flushToDisk(path: string): Promise<void> {
 }
 
 /** The file appears whole or not at all, and is on disk when this returns. Fails with EEXIST if it is there. */
-export async function createDurably(path: string, text: string): Promise<void> {
+export async function createDurably(
+  path: string,
+  content: string | AsyncIterable<Uint8Array>,
+): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   const handle = await open(draft, "wx", 0o600);
   try {
-    await handle.writeFile(text);
+    await writeFile(handle, content);
     await handle.sync();
     await link(draft, path);
   } finally {

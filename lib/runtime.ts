@@ -4,10 +4,13 @@ import type { Sql } from "@/lib/db/sql";
 import type { Gateway } from "@/lib/gateway/gateway";
 import type { Vault } from "@/lib/secrets/vault";
 
+import type { Logger } from "pino";
+
 /** What start-up opens and the dashboard uses. */
 export interface Runtime {
   appUrl: string;
   setupToken: string;
+  log: Logger;
   prisma: PrismaClient;
   sql: Sql;
   vault: Vault;

@@ -20,6 +20,9 @@ async function loadEngine(): Promise<typeof SchemaEngine> {
   return glue.SchemaEngine;
 }
 
+/** Its glue code can serve only one instance. */
+let loading: Promise<typeof SchemaEngine> | undefined;
+
 /** The engine cannot read the catalogue's one-byte type, nor the rows of CHECK and NOT NULL constraints. */
 function adaptCatalogue(pool: pg.Pool): void {
   const query = pool.query.bind(pool);
@@ -38,7 +41,7 @@ export async function schemaDiff(pool: pg.Pool, schema: string): Promise<string 
   adaptCatalogue(pool);
   const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool, { schema: "splitlane" }));
   const engine = await (
-    await loadEngine()
+    await (loading ??= loadEngine())
   ).new({ datamodels: [["schema.prisma", schema]] }, () => {}, adapter);
   const files = [{ path: "schema.prisma", content: schema }];
   const { exitCode, stdout } = await engine.diff({

@@ -16,6 +16,31 @@ const COMMANDS: Record<string, Command> = {
     summary: "Serve a throwaway copy filled with simulated traffic",
     load: () => import("./commands/demo"),
   },
+  pause: {
+    usage: "pause <id>|--all",
+    summary: "Pause tests straight in PostgreSQL, without the dashboard",
+    options: { all: { type: "boolean" } },
+    argument: "optional",
+    load: () => import("./commands/pause"),
+  },
+  backup: {
+    usage: "backup <file>",
+    summary: "Write the database and the accounts to a file",
+    argument: "required",
+    load: () => import("./commands/backup"),
+  },
+  restore: {
+    usage: "restore <file>",
+    summary: "Load a backup into an empty database",
+    argument: "required",
+    load: () => import("./commands/restore"),
+  },
+  "reset-password": {
+    usage: "reset-password <e-mail>",
+    summary: "Give an embedded account a new password",
+    argument: "required",
+    load: () => import("./commands/reset-password"),
+  },
 };
 
 const HELP = [
@@ -32,9 +57,12 @@ const HELP = [
 const version = () =>
   (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
 
-function parse({ options, takesArguments, usage }: Command, args: string[]) {
+function parse({ options, argument, usage }: Command, args: string[]) {
   try {
-    return parseArgs({ args, options, allowPositionals: takesArguments });
+    const parsed = parseArgs({ args, options, allowPositionals: argument !== undefined });
+    if (parsed.positionals.length > 1) throw new Error("There are too many arguments");
+    if (argument === "required" && !parsed.positionals[0]) throw new Error("An argument is missing");
+    return parsed;
   } catch (error) {
     throw new StartupError(`${reasonOf(error).split(". ")[0]}. Usage: splitlane ${usage}`);
   }

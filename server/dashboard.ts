@@ -7,6 +7,7 @@ import { isClaimed } from "@/lib/auth/sign-up";
 import type { AuthService } from "@/lib/auth/supabase";
 import { prismaOn } from "@/lib/db/prisma";
 import { CLIENT_ADDRESS_HEADER, clientAddress } from "@/lib/http/client-address";
+import { log } from "@/lib/log";
 import { createOutboundAgent } from "@/lib/network/outbound";
 import { provideRuntime, type Runtime } from "@/lib/runtime";
 import { startEmbeddedAuth } from "./embedded/auth";
@@ -62,7 +63,7 @@ export async function startDashboard({
   const setupToken = settings.setupToken ?? shared.vault.derive("setup");
   const app = next({ dir: packagePath(""), dev, httpServer: server });
   const [auth] = await Promise.all([authService(settings), app.prepare()]);
-  provideRuntime({ ...shared, setupToken, auth, prisma: prismaOn(pool) });
+  provideRuntime({ ...shared, setupToken, auth, log, prisma: prismaOn(pool) });
 
   const handleInNext = app.getRequestHandler();
   const headers = securityHeaders(shared.appUrl);

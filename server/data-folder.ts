@@ -4,22 +4,40 @@ import { join } from "node:path";
 import { createDurably } from "@/lib/durable-file";
 import { codeOf } from "@/lib/error-code";
 import { randomToken } from "@/lib/secrets/tokens";
-import { reasonOf, StartupError } from "./startup-error";
+import { failedTo } from "./startup-error";
+
+/** What the data folder holds. */
+const ENTRIES = {
+  database: "database",
+  lock: "lock",
+  accounts: "auth.db",
+  accountsSecret: "auth-secret",
+  lastPasswordReset: "auth-reset",
+  secret: "secret",
+  spool: "spool",
+};
+
+export const dataPath = (dataDir: string, entry: keyof typeof ENTRIES): string =>
+  join(dataDir, ENTRIES[entry]);
 
 export async function prepareDataFolder(dataDir: string): Promise<void> {
-  try {
-    await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    await chmod(dataDir, 0o700);
-  } catch (error) {
-    throw new StartupError(`Cannot use the data folder ${dataDir}: ${reasonOf(error)}`);
-  }
+  await mkdir(dataDir, { recursive: true, mode: 0o700 })
+    .then(() => chmod(dataDir, 0o700))
+    .catch(failedTo(`use the data folder ${dataDir}`));
 }
 
-/** Reads a secret from the data folder, making it first if need be. Racing processes get the same one. */
-export async function storedSecret(dataDir: string, name: string): Promise<string> {
-  const path = join(dataDir, name);
+export const readIfThere = async (path: string): Promise<string | null> =>
+  existsSync(path) ? (await readFile(path, "utf8")).trim() : null;
+
+/** Reads a secret from the data folder, storing `fresh` first if there is none. Racing processes get the same one. */
+export async function storedSecret(
+  dataDir: string,
+  entry: "secret" | "accountsSecret",
+  fresh = randomToken(),
+): Promise<string> {
+  const path = dataPath(dataDir, entry);
   if (!existsSync(path)) {
-    await createDurably(path, `${randomToken()}\n`).catch((error: unknown) => {
+    await createDurably(path, `${fresh}\n`).catch((error: unknown) => {
       if (codeOf(error) !== "EEXIST") throw error;
     });
   }

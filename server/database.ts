@@ -2,7 +2,8 @@ import pg from "pg";
 import { log } from "@/lib/log";
 import { migrate } from "./migrate";
 import type { Settings } from "./settings";
-import { reasonOf, StartupError } from "./startup-error";
+import { failedTo, reasonOf, StartupError } from "./startup-error";
+import { inTransaction } from "./transaction";
 
 export interface Database {
   embedded: boolean;
@@ -21,8 +22,13 @@ function createPool(config: pg.PoolConfig): pg.Pool {
   return pool;
 }
 
-/** Migrations get a connection of their own, with no deadline on a statement. */
-async function migrateAt(config: pg.ClientConfig): Promise<void> {
+type Location = Pick<Settings, "databaseUrl" | "dataDir">;
+
+/** A connection of its own, with no deadline on a statement. */
+async function withClient<Result>(
+  config: pg.ClientConfig,
+  use: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
   let client: pg.Client;
   try {
     client = new pg.Client({ ...config, connectionTimeoutMillis: 10_000 });
@@ -30,20 +36,31 @@ async function migrateAt(config: pg.ClientConfig): Promise<void> {
   } catch (error) {
     throw new StartupError(`Cannot connect to the database: ${reasonOf(error)}`);
   }
-  try {
-    await migrate(client);
-  } catch (error) {
-    throw error instanceof StartupError
-      ? error
-      : new StartupError(`Cannot migrate the database: ${reasonOf(error)}`);
-  } finally {
-    await client.end();
-  }
+  // The statement that is cut off fails too, and reports it.
+  client.on("error", () => {});
+  return use(client).finally(() => client.end());
+}
+
+const migrateAt = (config: pg.ClientConfig) =>
+  withClient(config, (client) =>
+    inTransaction(client, () => migrate(client)).catch(failedTo("migrate the database")),
+  );
+
+const startEmbedded = async (dataDir: string) =>
+  (await import("./embedded/database")).startEmbeddedDatabase(dataDir);
+
+/** For a command that works on the database as it stands: nothing is migrated. */
+export async function withConnection<Result>(
+  { databaseUrl, dataDir }: Location,
+  use: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  if (databaseUrl) return withClient({ connectionString: databaseUrl }, use);
+  const { connection, stop } = await startEmbedded(dataDir);
+  return withClient(connection, use).finally(stop);
 }
 
 async function openEmbedded(dataDir: string): Promise<Database> {
-  const { startEmbeddedDatabase } = await import("./embedded/database");
-  const { connection, stop } = await startEmbeddedDatabase(dataDir);
+  const { connection, stop } = await startEmbedded(dataDir);
   await migrateAt(connection).catch(async (error: unknown) => {
     await stop();
     throw error;
@@ -79,8 +96,5 @@ async function openServer(connectionString: string): Promise<Database> {
 }
 
 /** Opens the database and brings it up to date. */
-export const openDatabase = ({
-  databaseUrl,
-  dataDir,
-}: Pick<Settings, "databaseUrl" | "dataDir">): Promise<Database> =>
+export const openDatabase = ({ databaseUrl, dataDir }: Location): Promise<Database> =>
   databaseUrl ? openServer(databaseUrl) : openEmbedded(dataDir);

@@ -24,7 +24,7 @@ export class HttpServer {
   );
   private handler: Handler | null = null;
   private readonly held: [IncomingMessage, ServerResponse][] = [];
-  private underWay = 0;
+  underWay = 0;
   private draining = false;
 
   /** Gives the port, which the system chooses if it is 0. */

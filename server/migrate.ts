@@ -29,15 +29,25 @@ export async function knownMigrations(): Promise<string[]> {
     .sort();
 }
 
-async function appliedMigrations(client: pg.ClientBase): Promise<string[]> {
+/** Null for a database that Splitlane has never used. */
+export async function appliedMigrations(client: pg.ClientBase): Promise<string[] | null> {
   const history = await client.query(
     "SELECT 1 FROM pg_tables WHERE schemaname = 'splitlane' AND tablename = '_prisma_migrations'",
   );
-  if (history.rowCount === 0) await client.query(CREATE_HISTORY);
+  if (history.rowCount === 0) return null;
   const { rows } = await client.query<{ migration_name: string }>(
-    "SELECT migration_name FROM splitlane._prisma_migrations",
+    "SELECT migration_name FROM splitlane._prisma_migrations ORDER BY 1",
   );
   return rows.map((row) => row.migration_name);
+}
+
+export async function refuseNewer(migrations: string[], what: string): Promise<void> {
+  const known = await knownMigrations();
+  const unknown = migrations.find((name) => !known.includes(name));
+  if (unknown)
+    throw new StartupError(
+      `${what} comes from a newer Splitlane (it has the migration ${unknown}). Upgrade this one`,
+    );
 }
 
 async function apply(client: pg.ClientBase, name: string): Promise<void> {
@@ -50,24 +60,13 @@ async function apply(client: pg.ClientBase, name: string): Promise<void> {
   );
 }
 
-/** Applies what is missing, all or nothing. Processes that start together take turns. */
-export async function migrate(client: pg.ClientBase): Promise<void> {
-  const known = await knownMigrations();
-  await client.query("BEGIN");
-  try {
-    await client.query("SELECT pg_advisory_xact_lock(hashtext('splitlane.migrate'))");
-    await client.query("SET LOCAL search_path = splitlane");
-    const applied = await appliedMigrations(client);
-    const unknown = applied.find((name) => !known.includes(name));
-    if (unknown) {
-      throw new StartupError(
-        `The database comes from a newer Splitlane (it has the migration ${unknown}). Upgrade this one`,
-      );
-    }
-    for (const name of known) if (!applied.includes(name)) await apply(client, name);
-    await client.query("COMMIT");
-  } catch (error) {
-    await client.query("ROLLBACK");
-    throw error;
-  }
+/** Applies what is missing of `wanted`, or of all. Call it in a transaction: processes that start together take turns. */
+export async function migrate(client: pg.ClientBase, wanted?: string[]): Promise<void> {
+  await client.query("SELECT pg_advisory_xact_lock(hashtext('splitlane.migrate'))");
+  await client.query("SET LOCAL search_path = splitlane");
+  const applied = await appliedMigrations(client);
+  if (applied) await refuseNewer(applied, "The database");
+  else await client.query(CREATE_HISTORY);
+  for (const name of wanted ?? (await knownMigrations()))
+    if (!applied?.includes(name)) await apply(client, name);
 }

@@ -29,6 +29,7 @@ const Environment = z.object({
   SUPABASE_ANON_KEY: z.string().optional(),
   SPLITLANE_SECRET: longSecret.optional(),
   SPLITLANE_SETUP_TOKEN: z.string().optional(),
+  SPLITLANE_METRICS_TOKEN: longSecret.optional(),
   SPLITLANE_PROXY_HOPS: wholeNumber(0, 10).default(0),
   SPLITLANE_LOG_LEVEL: z
     .string()
@@ -58,6 +59,7 @@ export function readSettings(env: Record<string, string | undefined>) {
     supabase: url && anonKey ? { url, anonKey } : null,
     secret: values.SPLITLANE_SECRET ?? null,
     setupToken: values.SPLITLANE_SETUP_TOKEN ?? null,
+    metricsToken: values.SPLITLANE_METRICS_TOKEN ?? null,
     proxyHops: values.SPLITLANE_PROXY_HOPS,
     logLevel: values.SPLITLANE_LOG_LEVEL,
   };

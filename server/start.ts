@@ -1,14 +1,11 @@
-import { join } from "node:path";
-import { type Sql, sqlOn } from "@/lib/db/sql";
-import { createGateway, type Gateway } from "@/lib/gateway/gateway";
+import { sqlOn } from "@/lib/db/sql";
+import { createGateway } from "@/lib/gateway/gateway";
 import { log } from "@/lib/log";
-import type { Dashboard } from "./dashboard";
-import { prepareDataFolder } from "./data-folder";
+import { dataPath, prepareDataFolder } from "./data-folder";
 import { openDatabase } from "./database";
-import { type Handler, HttpServer, sendJson } from "./http-server";
+import { HttpServer } from "./http-server";
 import { openVault } from "./installation";
-import { handleProxy } from "./proxy/handler";
-import { gatewayTarget } from "./proxy/target";
+import { router } from "./router";
 import type { Settings } from "./settings";
 import { StartupError } from "./startup-error";
 import { startUpkeep } from "./upkeep";
@@ -29,27 +26,6 @@ export interface Running {
   stop(): Promise<void>;
 }
 
-function router(callSql: Sql, gateway: Gateway | null, dashboard: Dashboard | null): Handler {
-  return async (request, response) => {
-    const url = request.url ?? "/";
-    const target = gatewayTarget(request.method, url);
-    if (target && gateway) return handleProxy(gateway, request, response, target);
-
-    const path = url.split("?")[0];
-    if (path === "/healthz") return sendJson(response, 200, { status: "ok" });
-    if (path === "/readyz") {
-      return callSql.query("SELECT 1").then(
-        () => sendJson(response, 200, { status: "ok" }),
-        () => sendJson(response, 503, { status: "database unavailable" }),
-      );
-    }
-    if (dashboard && !target) return dashboard.handle(request, response);
-    return sendJson(response, 404, {
-      error: `This process serves only the ${dashboard ? "dashboard" : "gateway, under /v1"}`,
-    });
-  };
-}
-
 export async function start(settings: Settings, { only, dev }: StartOptions): Promise<Running> {
   if (only && !(settings.databaseUrl && settings.secret))
     throw new StartupError("--only needs DATABASE_URL and SPLITLANE_SECRET");
@@ -67,7 +43,7 @@ export async function start(settings: Settings, { only, dev }: StartOptions): Pr
     await database.close();
     throw error;
   });
-  const gateway = createGateway({ callSql, sql, vault, spoolFolder: join(settings.dataDir, "spool") });
+  const gateway = createGateway({ callSql, sql, vault, spoolFolder: dataPath(settings.dataDir, "spool") });
   await gateway.tend();
 
   // Loaded only when needed: a gateway on its own runs without Next and Prisma in memory.
@@ -78,7 +54,10 @@ export async function start(settings: Settings, { only, dev }: StartOptions): Pr
           await import("./dashboard")
         ).startDashboard({ settings, appUrl, pool, sql, vault, gateway, dev, server: http.server });
   const jobs = [...startUpkeep(sql, gateway, database.embedded), ...(dashboard?.jobs ?? [])];
-  http.serve(router(callSql, only === "dashboard" ? null : gateway, dashboard));
+  const metrics = settings.metricsToken
+    ? (await import("./metrics")).createMetrics(settings.metricsToken, () => http.underWay)
+    : null;
+  http.serve(router({ callSql, gateway: only === "dashboard" ? null : gateway, dashboard, metrics }));
 
   return {
     appUrl,

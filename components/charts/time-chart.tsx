@@ -33,6 +33,8 @@ interface Props {
   max?: number;
   references?: readonly { value: number; label: string }[];
   height?: number;
+  /** Where what stands next to the chart names its series already. */
+  hideLegend?: boolean;
 }
 
 const TICK = { fill: "var(--color-muted)", fontSize: 11 };
@@ -203,7 +205,7 @@ export function TimeChart(props: Props) {
           <SeriesMarks key={position} series={one} position={position} rows={rows} stacked={stacked} />
         ))}
       </ComposedChart>
-      <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
+      <ul hidden={props.hideLegend} className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
         {series.map((one, position) => (
           <li key={position} className="flex max-w-44">
             <SeriesLabel series={one} position={position} />

@@ -5,10 +5,11 @@ import { useMemo } from "react";
 const MAX_EDITS = 2000;
 
 export function PromptDiff({ before, after }: { before: string; after: string }) {
-  const changes = useMemo(
+  const found = useMemo(
     () => diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }),
     [before, after],
-  ) ?? [
+  );
+  const changes = found ?? [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
   ];

@@ -167,6 +167,7 @@ export type Projection = z.infer<typeof Projection>;
 
 export const Analysis = z.object({
   verdict: Verdict,
+  hours_running: z.number().describe("Without the time spent paused"),
   srm: z.object({ p: z.number(), alarm: z.boolean() }),
   variants: z.array(VariantSummary),
   comparisons: z.array(Comparison),

@@ -1,16 +1,19 @@
 import { ApiError } from "@/lib/http/api-error";
 import { clearThrottles, type Limit, throttle } from "@/lib/http/throttle";
+import { runtime } from "@/lib/runtime";
 import { hashToken } from "@/lib/secrets/tokens";
 import { throwIfAuthDown } from "./outage";
 import type { PasswordChange, SignIn, User } from "./schema";
 import { type Session, userOf } from "./session";
 
 /** The tight limit is for one address, so that a stranger's guesses do not lock the account's owner out. */
-function limitsFor(email: string, address: string): Limit[] {
+async function limitsFor(email: string, address: string): Promise<Limit[]> {
+  // Whoever needs a reset has often used up their tries, so a reset starts the count again.
+  const account = hashToken(`${email} ${await runtime().auth.lastReset?.()}`);
   const rule = { seconds: 15 * 60, message: "Too many failed sign-ins." };
   return [
-    { ...rule, name: `sign-in:${hashToken(email)}:${hashToken(address)}`, uses: 10 },
-    { ...rule, name: `sign-in:${hashToken(email)}`, uses: 100 },
+    { ...rule, name: `sign-in:${account}:${hashToken(address)}`, uses: 10 },
+    { ...rule, name: `sign-in:${account}`, uses: 100 },
   ];
 }
 
@@ -19,7 +22,7 @@ export async function tryPassword(
   session: Session,
   { email, password }: SignIn,
 ): Promise<User | "wrong" | "unconfirmed"> {
-  const limits = limitsFor(email, session.address);
+  const limits = await limitsFor(email, session.address);
   for (const limit of limits) await throttle(limit);
   const { data, error } = await session.auth.signInWithPassword({ email, password });
   throwIfAuthDown(error);

@@ -4,6 +4,8 @@ export interface AuthService {
   url: string;
   anonKey: string;
   fetch: typeof fetch;
+  /** Changes whenever the operator resets a password. */
+  lastReset?(): Promise<string | null>;
 }
 
 export const COOKIE_NAME = "splitlane-auth";

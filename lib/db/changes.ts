@@ -13,8 +13,9 @@ export type Transaction = Prisma.TransactionClient;
 export function changeOrganization<Result>(
   orgId: string,
   change: (tx: Transaction) => Promise<Result>,
+  prisma = runtime().prisma,
 ): Promise<Result> {
-  return runtime().prisma.$transaction(async (tx) => {
+  return prisma.$transaction(async (tx) => {
     await tx.$executeRaw`UPDATE splitlane.organizations SET config_version = config_version + 1 WHERE id = ${orgId}::uuid`;
     return change(tx);
   });

@@ -33,6 +33,7 @@ function asGatewayError(error: unknown): GatewayError {
 export function errorReply(thrown: unknown, dialect: Dialect, requestId: string): Reply {
   const error = asGatewayError(thrown);
   if (error.cause) log.error({ err: error.cause, requestId }, "A call failed in the gateway");
+  else log.debug({ requestId, status: error.status, code: error.code }, "A call was refused");
   return {
     status: error.status,
     headers: { ...error.headers },

@@ -1,7 +1,6 @@
 import { openSession, type Session, type User } from "@/lib/auth/session";
 import { isDatabaseDown } from "@/lib/db/errors";
 import { Id, NoFields } from "@/lib/fields";
-import { log } from "@/lib/log";
 import { type Actor, actorIn } from "@/lib/organizations/actor";
 import { runtime } from "@/lib/runtime";
 import { ApiError } from "./api-error";
@@ -37,7 +36,7 @@ function checkWrite({ method, headers }: Request): void {
 function refusalFor(error: unknown, request: Request): ApiError {
   const err = error instanceof ApiError ? error.cause : error;
   if (err)
-    log.error(
+    runtime().log.error(
       { err, method: request.method, path: new URL(request.url).pathname },
       "A dashboard call failed",
     );

@@ -9,7 +9,8 @@ export interface Command {
   usage: string;
   summary: string;
   options?: ParseArgsConfig["options"];
-  takesArguments?: true;
+  /** Whether it takes an argument. None takes two. */
+  argument?: "required" | "optional";
   /** Loaded only when it is run, so that no command pays for another's imports. */
   load(): Promise<{ run(args: Arguments): Promise<void> }>;
 }

@@ -1,12 +1,9 @@
 import { once } from "node:events";
-import { join } from "node:path";
 import { MessageChannel } from "node:worker_threads";
 import type { AuthService } from "@/lib/auth/supabase";
-import { storedSecret } from "../data-folder";
+import { dataPath, readIfThere, storedSecret } from "../data-folder";
 import type { AuthCall, AuthReply } from "./auth-worker";
 import { startWorker } from "./start-worker";
-
-export const authFile = (dataDir: string): string => join(dataDir, "auth.db");
 
 /**
  * Supabase Lite in a worker thread, where hashing a password delays no call. It listens on no port:
@@ -14,12 +11,13 @@ export const authFile = (dataDir: string): string => join(dataDir, "auth.db");
  */
 export async function startEmbeddedAuth(dataDir: string): Promise<AuthService> {
   const worker = await startWorker("auth-worker", {
-    file: authFile(dataDir),
-    jwtSecret: await storedSecret(dataDir, "auth-secret"),
+    file: dataPath(dataDir, "accounts"),
+    jwtSecret: await storedSecret(dataDir, "accountsSecret"),
   });
   return {
     url: "http://auth.invalid",
     anonKey: "embedded",
+    lastReset: () => readIfThere(dataPath(dataDir, "lastPasswordReset")),
     async fetch(input, init) {
       const request = new Request(input, init);
       const { port1, port2: replyPort } = new MessageChannel();

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { dataPath } from "../data-folder";
 import { lockFolder } from "./folder-lock";
 import { startWorker } from "./start-worker";
 
@@ -10,7 +11,7 @@ export async function startEmbeddedDatabase(dataDir: string) {
   // A socket's path must be short, which neither the data folder nor TMPDIR promises.
   const socketDir = await mkdtemp("/tmp/splitlane-");
   const worker = await startWorker("database-worker", {
-    folder: join(dataDir, "database"),
+    folder: dataPath(dataDir, "database"),
     socketPath: join(socketDir, ".s.PGSQL.5432"),
   });
   return {

@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client/sqlite3";
 import { codeOf } from "@/lib/error-code";
+import { dataPath } from "../data-folder";
 import { StartupError } from "../startup-error";
 
 /**
@@ -9,7 +9,7 @@ import { StartupError } from "../startup-error";
  * that the kernel holds: it ends the moment its process dies, and not while that process only sleeps.
  */
 export async function lockFolder(dataDir: string): Promise<() => void> {
-  const client = createClient({ url: pathToFileURL(join(dataDir, "lock")).href });
+  const client = createClient({ url: pathToFileURL(dataPath(dataDir, "lock")).href });
   try {
     const transaction = await client.transaction("write");
     return () => {

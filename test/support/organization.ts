@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { readReply, signUp } from "./dashboard-client";
+import { until } from "./wait";
 
 /** Dollars per million tokens. */
 export const PRICING = { input: 2, cache_read: 0.2, cache_write: 2.5, output: 10 };
@@ -136,6 +137,14 @@ export class Organization {
 
   act(test, action, body) {
     return this.post(`/ab-tests?testId=${test.id}&action=${action}`, body);
+  }
+
+  /** The newest calls, once there are at least `count`. A caller that has left is not waited for. */
+  rows(count = 1) {
+    return until(`there are ${count} rows`, async () => {
+      const { data } = await this.get("/requests?limit=1000");
+      return data.length >= count && data;
+    });
   }
 
   /** With no action, the test and its rollup. */

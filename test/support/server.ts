@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { freePort, until } from "./wait";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
@@ -14,6 +15,19 @@ export const scratchFolder = () => mkdtempSync(join(tmpdir(), "splitlane-test-")
 
 /** Nothing is inherited that could point a test at someone's real data. */
 export const cleanEnv = (env) => ({ PATH: process.env.PATH, ...env });
+
+/** Runs a command to its end, with a scratch data folder unless `env` names one. */
+export async function runCli(args, env = {}) {
+  const dataDir = scratchFolder();
+  const options = { env: cleanEnv({ SPLITLANE_DATA_DIR: dataDir, PORT: "0", ...env }) };
+  const {
+    code = 0,
+    stdout,
+    stderr,
+  } = await promisify(execFile)(process.execPath, [CLI, ...args], options).catch((error) => error);
+  rmSync(dataDir, { recursive: true });
+  return { code, stdout, stderr };
+}
 
 /** The production build, as its own process, with a scratch data folder. `env` adds settings. */
 export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CLI } = {}) {

@@ -16,6 +16,8 @@ export function suggestUnit({ calls, end_user_share, keys }: TrafficProfile): As
 const NOT_FOR_TEXT = /embed|whisper|tts|dall-e|moderation|image|audio|realtime/i;
 const blendedPrice = ({ price }: Model) => (price ? 3 * price.input + price.output : NaN);
 
+const isAlias = ({ name, upstream_model }: Model) => name !== upstream_model;
+
 /** The next step down in price: the likeliest to be good enough. */
 function cheaperThan(current: Model, models: Model[]): Model | undefined {
   return models
@@ -23,7 +25,7 @@ function cheaperThan(current: Model, models: Model[]): Model | undefined {
       (model) => blendedPrice(model) < blendedPrice(current) && !NOT_FOR_TEXT.test(model.upstream_model),
     )
     .filter((model) => (model.provider_kind === "simulated") === (current.provider_kind === "simulated"))
-    .sort((a, b) => blendedPrice(b) - blendedPrice(a))[0];
+    .sort((a, b) => blendedPrice(b) - blendedPrice(a) || Number(isAlias(a)) - Number(isAlias(b)))[0];
 }
 
 interface Preset {

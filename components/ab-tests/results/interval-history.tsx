@@ -7,7 +7,7 @@ import type { AbTest } from "@/lib/ab-tests/schema";
 import type { Comparison } from "@/lib/analysis/analysis";
 import { changeFormat, effectOf, limitOf } from "./effects";
 
-/** The finest step that keeps the chart to a few hundred points. */
+/** How finely the axis is labelled. */
 function bucketFor(history: HistoryPoint[]): Bucket {
   const spanMs = Date.parse(history.at(-1)?.time ?? "") - Date.parse(history[0]?.time ?? "");
   return (["minute", "hour"] as const).find((bucket) => spanMs <= 300 * DURATION_MS[bucket]) ?? "day";
@@ -20,17 +20,11 @@ export function IntervalHistory({ test, comparisons }: { test: AbTest; compariso
   if (!first) return null;
   const limit = limitOf(first);
 
-  function seriesOf(
-    history: HistoryPoint[],
-    bucket: Bucket,
-    { variant, metric, kind }: Comparison,
-  ): TimeSeries {
+  function seriesOf(history: HistoryPoint[], { variant, metric, kind }: Comparison): TimeSeries {
     const points = history.flatMap(({ time, comparisons: stored }) => {
       const bounds = stored.find((each) => each.variant === variant && each.metric === metric);
       const effect = bounds && effectOf(kind, bounds);
-      return effect?.range
-        ? { ...effect, time: Date.parse(time) - (Date.parse(time) % DURATION_MS[bucket]) }
-        : [];
+      return effect?.range ? { ...effect, time } : [];
     });
     return { name: variant, variantIndex: test.variants.findIndex(({ name }) => name === variant), points };
   }
@@ -48,7 +42,7 @@ export function IntervalHistory({ test, comparisons }: { test: AbTest; compariso
             { value: 0, label: "" },
             ...(limit === null ? [] : [{ value: limit, label: "Margin" }]),
           ]}
-          series={comparisons.map((comparison) => seriesOf(history, bucketFor(history), comparison))}
+          series={comparisons.map((comparison) => seriesOf(history, comparison))}
         />
       )}
     </QueryView>

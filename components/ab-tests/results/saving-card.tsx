@@ -4,11 +4,15 @@ import { formatCompact, formatCount, formatDollars } from "@/components/format/n
 import { Figure } from "@/components/ui/unknown";
 import { VariantLabel } from "@/components/ui/variant-label";
 import type { Analysis } from "@/lib/analysis/analysis";
+import { duration } from "@/lib/analysis/verdict/wording";
 
+/** Three digits, since a month's traffic is a guess. */
 const monthly = (dollars: number | null | undefined) =>
-  dollars != null && Math.abs(dollars) >= 100 ? `$${formatCount(dollars)}` : formatDollars(dollars);
+  dollars != null && Math.abs(dollars) >= 100
+    ? `$${formatCount(Number(dollars.toPrecision(3)))}`
+    : formatDollars(dollars);
 
-export function SavingCard({ analysis: { projection, verdict } }: { analysis: Analysis }) {
+export function SavingCard({ analysis: { projection, verdict, hours_running } }: { analysis: Analysis }) {
   const challengers = projection?.variants.slice(1).filter(({ saving_usd }) => saving_usd !== null) ?? [];
   const featured =
     challengers.find(({ name }) => name === verdict.variant) ??
@@ -56,6 +60,7 @@ export function SavingCard({ analysis: { projection, verdict } }: { analysis: An
           <p className="text-xs text-muted">
             If this test&apos;s recent pace holds: {formatCompact(projection.monthly_volume)}{" "}
             {projection.basis === "cost" ? "calls" : "units"} a month.
+            {hours_running < 24 && ` A rough guess, from ${duration(hours_running)} of traffic.`}
           </p>
         </>
       )}

@@ -70,6 +70,7 @@ export function VariantCharts({ test }: { test: TestWithRollup }) {
                   label={`${title} over time`}
                   bucket={bucket}
                   height={130}
+                  hideLegend
                   whenMissing={whenMissing}
                   series={variants.map((variant) => ({
                     ...variant,

@@ -24,6 +24,7 @@ export function analyze(input: AnalysisInput): Analysis {
 
   return {
     verdict: decide({ input, variants, contests, srm }),
+    hours_running: input.hoursRunning,
     srm,
     variants,
     comparisons: contests.flatMap(({ findings }) => findings.map(({ comparison }) => comparison)),

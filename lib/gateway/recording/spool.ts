@@ -46,13 +46,26 @@ export class Spool {
       await write(entries);
       this.unsaved.shift();
     }
-    const names = await readdir(this.folder).catch(ifGone([]));
-    for (const name of names.filter((each) => each.endsWith(".json")).sort()) {
-      const path = join(this.folder, name);
+    for (const path of await this.paths()) {
       const entries = await this.read(path);
       if (entries.length > 0) await write(entries);
       await rm(path, { force: true });
     }
+  }
+
+  /** Every entry that is on disk and still to be written. */
+  async waiting(): Promise<Entry[]> {
+    const entries: Entry[][] = [];
+    for (const path of await this.paths()) entries.push(await this.read(path));
+    return entries.flat();
+  }
+
+  private async paths(): Promise<string[]> {
+    const names = await readdir(this.folder).catch(ifGone([]));
+    return names
+      .filter((name) => name.endsWith(".json"))
+      .sort()
+      .map((name) => join(this.folder, name));
   }
 
   private async read(path: string): Promise<Entry[]> {

@@ -1,0 +1,45 @@
+import { afterAll, beforeAll, beforeEach } from "vitest";
+import { signUp } from "./dashboard-client";
+import { startMockProvider } from "./mock-provider";
+import { Organization } from "./organization";
+import { query, startPostgres } from "./postgres";
+import { startServer } from "./server";
+
+/** A dashboard and two gateways, each its own process, on a PostgreSQL of their own. */
+export function useCluster() {
+  const cluster = {};
+  beforeAll(async () => {
+    cluster.provider = await startMockProvider();
+    cluster.postgres = await startPostgres();
+    const env = { DATABASE_URL: cluster.postgres.url };
+    // Together, on an empty database, so that they race to migrate it.
+    [cluster.dashboard, ...cluster.gateways] = await Promise.all(
+      ["dashboard", "gateway", "gateway"].map((only) => startServer({ env, args: ["--only", only] })),
+    );
+    cluster.owner = await signUp(cluster.dashboard.url);
+  });
+  beforeEach(async () => {
+    cluster.provider.reset();
+    cluster.org = await Organization.create(cluster.owner);
+  });
+  afterAll(async () => {
+    await cluster.provider?.stop();
+    await Promise.all([cluster.dashboard, ...(cluster.gateways ?? [])].map((server) => server?.remove()));
+    await cluster.postgres?.remove();
+  });
+  return cluster;
+}
+
+/** The balance, with every charge added back, and what is held. All in nano-dollars, from the raw rows. */
+export async function ledger(url, orgId) {
+  const [row] = await query(
+    url,
+    `SELECT (credit_balance_nanos + (SELECT coalesce(sum(coalesce(cost_nanos, estimate_nanos)), 0) FROM splitlane.requests WHERE organization_id = $1))::float8 AS credit,
+       held_nanos::float8 AS held, (SELECT coalesce(sum(m.held_nanos), 0)::float8 FROM splitlane.key_meters m JOIN splitlane.keys k ON k.id = m.key_id WHERE k.organization_id = $1) AS held_on_keys
+     FROM splitlane.organization_billing WHERE organization_id = $1`,
+    [orgId],
+  );
+  return row;
+}
+
+export const settled = (dollars) => ({ credit: dollars * 1e9, held: 0, held_on_keys: 0 });
