@@ -47,9 +47,10 @@ test("a 50/50 test across formats serves an unchanged client, also with one prov
   expect(await round()).toEqual(new Set(["control gpt false 0.000017", "challenger gpt true 0.000017"]));
 });
 
-test.each([429, 500, 529])("a %i is followed by the fallback, in one row", async (status) => {
-  provider.on("main", failWith(status));
+test.each([429, 500, 529, 307])("a %i is followed by the fallback, in one row", async (status) => {
+  provider.on("main", failWith(status, { location: `${provider.url}/v1/chat/completions` }));
   expect((await app.chat("main")).headers.get("x-nr-model")).toBe("gpt");
+  expect(provider.calls.map(({ body }) => body.model)).toEqual(["main", "gpt"]);
   expect(await org.rows()).toMatchObject([{ served_model: "gpt", fallback: true, success: true }]);
 });
 
@@ -57,9 +58,8 @@ test.each([
   [400, 400],
   [401, 502],
   [403, 502],
-  [302, 502],
 ])("a %i gives %i, with no fallback", async (status, seen) => {
-  provider.on("main", failWith(status, { location: `${provider.url}/v1/chat/completions` }));
+  provider.on("main", failWith(status));
   expect((await app.chat("main")).status).toBe(seen);
   expect(provider.calls).toHaveLength(1);
   expect(await org.rows()).toMatchObject([

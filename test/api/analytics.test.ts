@@ -1,0 +1,88 @@
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { GROUPINGS } from "@/lib/analytics/schema";
+import { answerFor } from "../support/mock-answers";
+import { respond } from "../support/mock-provider";
+import { twoVariants } from "../support/organization";
+import { useProduct } from "../support/product";
+import { failWith } from "../support/streams";
+import { inParallel } from "../support/wait";
+
+const product = useProduct();
+const sum = (rows, field) => rows.reduce((total, row) => total + (row[field] ?? 0), 0);
+
+test("analytics totals equal the sum of the request log, under every filter", async () => {
+  const { org, provider } = product;
+  await org.addModels(provider.url, "openai", { large: {}, small: { pricing: null }, other: {}, down: {} });
+  provider.on("down", failWith(500));
+  provider.on("large", (call, response) => respond(response, answerFor(call, { input: call.text.length })));
+  const team = await org.post("/teams", { name: "Team" });
+  const apps = [await org.addKey({ team_id: team.id }), await org.addKey()];
+  const running = await org.startTest({
+    model: "large",
+    assignment_unit: "end_user",
+    variants: twoVariants("large", "small"),
+  });
+  await inParallel(300, 8, (index) =>
+    apps[index % 2].chat(["large", "large", "large", "other", "down"][index % 5], {
+      user: index % 7 ? `user-${index}` : undefined,
+    }),
+  );
+  await org.post("/playground", { key_id: apps[0].id, model: "large", prompt: "Hi" });
+
+  const filters = [
+    "",
+    "range=1h",
+    "range=24h",
+    "model=SMALL",
+    `key_id=${apps[1].id}`,
+    `team_id=${team.id}`,
+    `test_id=${running.id}`,
+    `test_id=${running.id}&variant=control&team_id=${team.id}`,
+  ];
+  for (const filter of filters) {
+    const { data, total } = await org.get(`/requests?limit=1000&${filter}`);
+    expect(total).toBe(data.length);
+    expect(total).toBeGreaterThan(0);
+    const priced = data.filter(({ cost }) => cost !== null);
+    for (const grouping of GROUPINGS) {
+      const { totals, groups, series } = await org.get(`/analytics?group_by=${grouping}&${filter}`);
+      expect(totals).toMatchObject({
+        requests: total,
+        error_count: total - sum(data, "success"),
+        cost_samples: priced.length,
+        total_cost: priced.length > 0 ? expect.closeTo(sum(data, "cost"), 10) : null,
+        total_tokens: sum(data, "total_tokens"),
+        avg_latency_ms: Math.round((10 * sum(data, "latency_ms")) / total) / 10,
+      });
+      expect([sum(groups, "requests"), sum(series, "requests")]).toEqual([total, total]);
+    }
+  }
+  expect((await org.get("/requests")).total).toBe(301);
+  expect((await org.read(running, "results")).total).toBe(180);
+});
+
+test.each(["<img src=x onerror=alert(1)>", "=1+1", "日本語 🦊", 'a,"b"\nc', "x".repeat(255)])(
+  "name %# stays text in headers and exports",
+  async (name) => {
+    const { org, provider } = product;
+    await org.addModels(provider.url, "openai", { [name]: {} });
+    const running = await org.startTest({
+      name,
+      assignment_unit: "end_user",
+      variants: twoVariants({ name, model: name, weight: 1 }, { model: name, weight: 1e-9 }),
+    });
+    const reply = await (await org.addKey()).chat("any", { user: name });
+    expect([reply.variant, decodeURIComponent(reply.headers.get("x-nr-model"))]).toEqual([name, name]);
+
+    const cell = name.startsWith("=") ? `'${name}` : name;
+    for (const level of ["requests", "units"]) {
+      const { text, headers } = await org.request(
+        "GET",
+        `/ab-tests?testId=${running.id}&action=export&level=${level}`,
+      );
+      expect(parse(text, { columns: true, bom: true })).toMatchObject([{ unit: cell, variant_name: cell }]);
+      expect(headers.get("content-disposition")).toMatch(/^attachment; filename="[\w-]+\.csv"$/);
+    }
+  },
+);

@@ -1,0 +1,142 @@
+import { readdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { OPERATIONS } from "@/lib/openapi/operations";
+import { DashboardClient } from "../support/dashboard-client";
+import { API_OPERATIONS, callOf, furnish } from "../support/furnished";
+import { Organization } from "../support/organization";
+import { useProduct } from "../support/product";
+
+const product = useProduct();
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+const IN_ORGANIZATION = API_OPERATIONS.filter(({ access }) => access === "member" || access === "admin");
+const OPEN_TO_ANYONE = [
+  "auth/sign-up",
+  "auth/sign-in",
+  "auth/sign-out",
+  "auth/session",
+  "invitations/preview",
+  "openapi.json",
+];
+let theirs, outsider;
+
+beforeAll(async () => {
+  theirs = await furnish(await Organization.create(product.owner), product.provider.url);
+  outsider = await (await Organization.create(product.owner)).join("org_admin");
+});
+
+test("every route on disk is documented, so the tests below reach it", async () => {
+  const files = readdirSync("app/api", { recursive: true }).filter(
+    (file) => file.endsWith("route.ts") && !file.includes("..."),
+  );
+  const served = [];
+  for (const file of files) {
+    const handlers = await import(resolve("app/api", file));
+    served.push(
+      ...METHODS.filter((method) => method in handlers).map(
+        (method) => `${method} /api/${dirname(file).replace("[id]", "{id}")}`,
+      ),
+    );
+  }
+  expect(new Set(API_OPERATIONS.map(({ route }) => route))).toEqual(new Set(served));
+  expect(
+    API_OPERATIONS.filter(({ access }) => access === "anyone").map(({ route }) => route.split("/api/")[1]),
+  ).toEqual(OPEN_TO_ANYONE);
+});
+
+test("the OpenAPI document names every route, and each of its references resolves", async () => {
+  const { body: document, text } = await new DashboardClient(product.server.url).request(
+    "GET",
+    "/api/openapi.json",
+  );
+  for (const [method, path] of OPERATIONS.map(({ route }) => route.split(" ")))
+    expect(document.paths[path][method.toLowerCase()].responses).toBeDefined();
+  const references = [...text.matchAll(/"\$ref":"#\/([^"]+)"/g)].map(([, path]) => path.split("/"));
+  expect(references.length).toBeGreaterThan(0);
+  for (const path of references) expect(document).toHaveProperty(path);
+});
+
+test.each(API_OPERATIONS)("$title has its guards, in order", async (operation) => {
+  const { method, path, body } = callOf(operation, theirs, product.provider.url);
+  const stranger = new DashboardClient(product.server.url);
+  const refusal = async (client, url, headers) => {
+    const reply = await client.request(method, url, body, headers);
+    return [reply.status, reply.body?.error];
+  };
+  const [bare, full] = [`/api${path}`, theirs.org.url(path)];
+
+  if (method !== "GET") {
+    for (const origin of [null, "https://elsewhere.test", `${product.server.url}.elsewhere.test`, "null"]) {
+      expect(await refusal(stranger, bare, { origin, "content-type": "text/plain" })).toEqual([
+        403,
+        "Forbidden: invalid request origin",
+      ]);
+    }
+    expect(await refusal(stranger, bare, { "content-type": "text/plain" })).toEqual([
+      415,
+      "Content-Type must be application/json",
+    ]);
+  }
+  if (operation.access === "anyone")
+    return expect((await refusal(stranger, bare))[1]).not.toBe("Unauthorized");
+  expect(await refusal(stranger, full, { authorization: `Bearer ${theirs.app.key}` })).toEqual([
+    401,
+    "Unauthorized",
+  ]);
+  if (operation.access === "signed_in") return;
+  for (const url of [bare, `${bare}&orgId=7`])
+    expect(await refusal(stranger, url)).toEqual([400, "Missing required parameter: orgId"]);
+  expect(await refusal(outsider.client, full)).toEqual([403, "Forbidden"]);
+  expect(await refusal(theirs.member.client, full)).toEqual(
+    method === "GET" ? [200, undefined] : [403, "Insufficient permissions"],
+  );
+});
+
+test.each(IN_ORGANIZATION)("$title shows and changes nothing of another organization", async (operation) => {
+  const { method, path, body, namesRow } = callOf(operation, theirs, product.provider.url);
+  const reply = await product.org.request(method, path, body);
+  const namesRowInBody = Object.values(theirs.ids).some((id) => JSON.stringify(body ?? {}).includes(id));
+  if (namesRow) expect(reply.status).toBe(404);
+  else if (namesRowInBody) expect([400, 404]).toContain(reply.status);
+  for (const id of [theirs.org.id, ...Object.values(theirs.ids)]) expect(reply.text).not.toContain(id);
+});
+
+test("filters that name another organization's rows find nothing", async () => {
+  const { ids } = theirs;
+  for (const filter of [
+    `key_id=${ids.keys}`,
+    `team_id=${ids.teams}`,
+    `test_id=${ids["ab-tests"]}`,
+    `search=${ids.requests}`,
+    "search=someone",
+  ]) {
+    expect((await theirs.org.get(`/requests?${filter}`)).total).toBe(1);
+    expect((await product.org.get(`/requests?${filter}`)).total).toBe(0);
+    expect((await product.org.get(`/analytics?${filter}`)).groups).toEqual([]);
+  }
+});
+
+test.each(IN_ORGANIZATION)(
+  "$title answers as documented, and refuses an unknown field",
+  async (operation) => {
+    const own = operation.route.startsWith("GET") ? theirs : await furnish(product.org, product.provider.url);
+    if (["update", "start"].includes(operation.action) || operation.route === "DELETE /api/ab-tests")
+      own.running = await own.org.act(own.running, "clone");
+    if (operation.action === "end_rollout") await own.org.act(own.running, "complete", { winner: "control" });
+    if (operation.route === "DELETE /api/providers/{id}")
+      own.ids.providers = (await own.org.post("/providers", { name: "Unused", kind: "simulated" })).id;
+    const { method, path, body } = callOf(operation, own, product.provider.url);
+    if (method !== "GET") {
+      expect(await own.org.request(method, path, { ...body, surprise: 1 })).toMatchObject({
+        status: 400,
+        body: { error: "Unknown field: surprise" },
+      });
+    }
+
+    const reply = await own.org.request(method, path, body);
+    const documented = operation.replies[reply.status];
+    expect(documented, reply.text).toBeDefined();
+    if (typeof documented === "string") expect(reply.headers.get("content-type")).toContain(documented);
+    else expect(documented.parse(reply.body)).toEqual(reply.body);
+  },
+);

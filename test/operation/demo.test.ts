@@ -1,0 +1,41 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { DashboardClient } from "../support/dashboard-client";
+import { Organization } from "../support/organization";
+import { cleanEnv, CLI, scratchFolder } from "../support/server";
+import { freePort, until } from "../support/wait";
+
+test("the demo shows a winner, a paused harmful test, a prompt test and a draft, and keeps flowing", async () => {
+  const [port, untouched] = [await freePort(), scratchFolder()];
+  const demo = spawn(process.execPath, [CLI, "demo"], {
+    env: cleanEnv({ PORT: port, SPLITLANE_DATA_DIR: untouched }),
+  });
+  onTestFinished(() => {
+    demo.kill("SIGKILL");
+    rmSync(untouched, { recursive: true });
+  });
+  let output = "";
+  demo.stdout.on("data", (chunk) => (output += chunk));
+  const [, email, password, dataDir] = await until("the demo prints its sign-in", () =>
+    /E-mail +(\S+).*Password +(\S+).*removes (\S+)\n/s.exec(output),
+  );
+  const client = new DashboardClient(`http://127.0.0.1:${port}`);
+  await client.ok("POST", "/api/auth/sign-in", { email, password });
+  const org = new Organization(client, (await client.ok("GET", "/api/organizations"))[0].id);
+
+  await until("the opening calls are in", () => output.includes("opening calls"), 200_000);
+  await expect
+    .poll(
+      async () => (await org.get("/ab-tests")).map(({ status, verdict }) => `${status} ${verdict?.status}`),
+      { timeout: 90_000, interval: 1000 },
+    )
+    .toEqual(["running winner", "paused harmful", "running collecting", "draft undefined"]);
+  const { total } = await org.get("/requests");
+  await until("more calls come", async () => (await org.get("/requests")).total > total);
+
+  demo.kill("SIGINT");
+  await once(demo, "exit");
+  expect([readdirSync(untouched), existsSync(dataDir)]).toEqual([[], false]);
+});
