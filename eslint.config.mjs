@@ -41,6 +41,7 @@ export default defineConfig(
     },
   },
   { files: ["{app,components}/**"], extends: [reactHooks.configs.flat.recommended] },
+  { files: ["e2e/**"], languageOptions: { globals: globals.browser } },
   { files: ["lib/**"], rules: { ...forbid(OUTER_LAYERS), "no-console": "error" } },
   { files: ["lib/gateway/**"], rules: forbid(OUTER_LAYERS, FRAMEWORKS) },
   {

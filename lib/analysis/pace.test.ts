@@ -31,6 +31,10 @@ test("a day of 1,000 calls is 30,000 a month", () => {
   });
 });
 
+test("the calls of the first minutes count as one hour's", () => {
+  expect(paceAfter(0.01, [["start", 0]]).callsPerMonth).toBe(720_000);
+});
+
 test("a pause neither lowers the pace nor counts toward the minimum run", () => {
   const switches = [
     ["start", 0],

@@ -41,7 +41,9 @@ export function paceOf(
   const newUnitsPerDay = earlier
     ? perDay(units - earlier.units, Date.parse(earlier.taken_at))
     : perDay(units, start);
-  const callsPerDay = recent_calls > 0 ? perDay(recent_calls, recent_since?.getTime() ?? start) : null;
+  // A burst in a test's first seconds, stretched over a month, would promise a fortune.
+  const callsPerDay =
+    recent_calls > 0 ? perDay(recent_calls, recent_since?.getTime() ?? start, GRAIN_MS.hour) : null;
   const callsPerMonth = callsPerDay && callsPerDay * DAYS_IN_A_MONTH;
   return {
     hoursRunning: activeSince(start) / GRAIN_MS.hour,

@@ -1,6 +1,6 @@
 import { execFile, execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
@@ -45,6 +45,7 @@ export async function startPostgres() {
 
   const cluster = {
     url: `postgresql://postgres@127.0.0.1:${port}/postgres`,
+    pid: () => parseInt(readFileSync(join(data, "postmaster.pid"), "utf8")),
     start: () =>
       run("pg_ctl", "start", "-w", "-t", "600", "-D", data, "-l", join(folder, "log"), "-o", options),
     /** `immediate` is a crash: the next start has to recover. */

@@ -58,9 +58,12 @@ export function SavingCard({ analysis: { projection, verdict, hours_running } }:
             )}
           </ul>
           <p className="text-xs text-muted">
-            If this test&apos;s recent pace holds: {formatCompact(projection.monthly_volume)}{" "}
-            {projection.basis === "cost" ? "calls" : "units"} a month.
-            {hours_running < 24 && ` A rough guess, from ${duration(hours_running)} of traffic.`}
+            At {formatCompact(projection.monthly_volume)} {projection.basis === "cost" ? "calls" : "units"} a
+            month,{" "}
+            {hours_running < 1
+              ? "taking the calls so far as one hour's traffic"
+              : `going by ${duration(Math.min(hours_running, 7 * 24))} of this test's traffic`}
+            .
           </p>
         </>
       )}

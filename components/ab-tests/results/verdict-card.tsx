@@ -79,8 +79,12 @@ function NextStep({ test, verdict: { status, variant } }: Props) {
 export function VerdictCard({ test, verdict }: Props) {
   const directory = useDirectory();
   const isSimulated = test.variants.some(({ model }) => directory.isSimulated(model));
-  const isWaiting = verdict.time_left !== null;
-  const details = [...(isWaiting ? verdict.open : []), ...verdict.failed_safeguards, ...verdict.notes]
+
+  const details = [
+    ...(verdict.status === "undecided" ? verdict.open : []),
+    ...verdict.failed_safeguards,
+    ...verdict.notes,
+  ]
     .map(({ text }) => text)
     .filter((text) => !verdict.summary.toLowerCase().includes(text.toLowerCase().replace(/\.$/, "")));
   return (
