@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { useApiQuery } from "@/components/api/use-api-query";
+import { isSuggestable } from "@/components/models/suggestable";
 import { CodeBlock } from "@/components/ui/code";
 import { Segmented } from "@/components/ui/segmented";
 import type { Model } from "@/lib/catalog/schema";
@@ -8,7 +9,9 @@ import { LANGUAGES, snippets } from "./snippets";
 export function CallSnippets({ secret }: { secret: string | null }) {
   const [language, setLanguage] = useState<(typeof LANGUAGES)[number]>("curl");
   const models = useApiQuery<Model[]>("/api/models").data;
-  const code = snippets(window.location.origin, models?.[0]?.name ?? "your-model", secret)[language];
+  const code = snippets(window.location.origin, models?.find(isSuggestable)?.name ?? "your-model", secret)[
+    language
+  ];
   return (
     <div className="flex min-w-0 flex-col gap-2">
       <Segmented

@@ -7,6 +7,7 @@ import { CallSnippets } from "@/components/keys/call-snippets";
 import { KeyDialog } from "@/components/keys/key-dialog";
 import { ImportDialog } from "@/components/models/import-dialog";
 import { ProviderDialog } from "@/components/models/provider-dialog";
+import { isSuggestable } from "@/components/models/suggestable";
 import { WriteButton, WriteLink } from "@/components/shell/write-button";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -60,7 +61,9 @@ export function Checklist({ progress, models }: { progress: Progress; models: Mo
   const { dialog, open, close } = useDialog();
   const [secret, setSecret] = useState<string | null>(null);
   const provider = useApiQuery<Provider[]>("/api/providers").data?.at(-1);
-  const dearest = models.toSorted((a, b) => (b.price?.output ?? 0) - (a.price?.output ?? 0))[0];
+  const dearest = models
+    .filter(isSuggestable)
+    .sort((a, b) => (b.price?.output ?? 0) - (a.price?.output ?? 0))[0];
   const next = Object.entries(progress).find(([, isDone]) => !isDone)?.[0];
   const variant = (step: keyof Progress) => (step === next ? "primary" : "secondary");
   const needsModel = progress.model ? null : "Add a provider and a model first.";

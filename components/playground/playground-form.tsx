@@ -4,6 +4,7 @@ import { useForm, useWatch } from "react-hook-form";
 import { modelText } from "@/components/analytics/model-name";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { plural } from "@/components/format/numbers";
+import { isSuggestable } from "@/components/models/suggestable";
 import { useOrganization } from "@/components/shell/organization";
 import { Field } from "@/components/ui/field";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
@@ -34,7 +35,10 @@ export function PlaygroundForm({ keys, models, tests, compared, onCompare, onSen
   const templates = useApiQuery<PromptTemplate[]>("/api/prompts").data ?? [];
   const routing = tests.filter((test) => takesCalls(test) || test.rollout_active);
   const testedModels = routing.map((test) => lookupName(requestedModel(test)));
-  const firstModel = models.find(({ name }) => testedModels.includes(lookupName(name))) ?? models[0];
+  const firstModel =
+    models.find(({ name }) => testedModels.includes(lookupName(name))) ??
+    models.find(isSuggestable) ??
+    models[0];
 
   const form = useForm<PlaygroundValues>({
     defaultValues: {

@@ -33,8 +33,10 @@ export function paceOf(
   const end = test.completed_at?.getTime() ?? now;
   const start = test.started_at?.getTime() ?? end;
   const activeSince = (since: number) => activeMs(since, end, test, switches);
-  const perDay = (count: number, since: number) =>
-    activeSince(since) > 0 ? (count * GRAIN_MS.day) / activeSince(since) : null;
+  const perDay = (count: number, since: number, leastMs = 0) => {
+    const spanMs = Math.max(activeSince(since), leastMs);
+    return spanMs > 0 ? (count * GRAIN_MS.day) / spanMs : null;
+  };
 
   const units = sumOf(evidence.variants, (row) => row.units);
   const keyedCalls = sumOf(evidence.variants, (row) => (row.unkeyed ? 0 : row.calls));

@@ -1,3 +1,4 @@
+import { isSuggestable } from "@/components/models/suggestable";
 import type { AssignmentUnit, TestDraft } from "@/lib/ab-tests/schema";
 import { DEFAULT_GOAL, defaultMargin } from "@/lib/analysis/goal";
 import type { TrafficProfile } from "@/lib/analytics/schema";
@@ -13,7 +14,6 @@ export function suggestUnit({ calls, end_user_share, keys }: TrafficProfile): As
   return keys < ENOUGH_KEYS ? "request" : "key";
 }
 
-const NOT_FOR_TEXT = /embed|whisper|tts|dall-e|moderation|image|audio|realtime/i;
 const blendedPrice = ({ price }: Model) => (price ? 3 * price.input + price.output : NaN);
 
 const isAlias = ({ name, upstream_model }: Model) => name !== upstream_model;
@@ -21,9 +21,7 @@ const isAlias = ({ name, upstream_model }: Model) => name !== upstream_model;
 /** The next step down in price: the likeliest to be good enough. */
 function cheaperThan(current: Model, models: Model[]): Model | undefined {
   return models
-    .filter(
-      (model) => blendedPrice(model) < blendedPrice(current) && !NOT_FOR_TEXT.test(model.upstream_model),
-    )
+    .filter((model) => blendedPrice(model) < blendedPrice(current) && isSuggestable(model))
     .filter((model) => (model.provider_kind === "simulated") === (current.provider_kind === "simulated"))
     .sort((a, b) => blendedPrice(b) - blendedPrice(a) || Number(isAlias(a)) - Number(isAlias(b)))[0];
 }

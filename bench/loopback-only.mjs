@@ -1,0 +1,7 @@
+// Portkey has no option for its host, and would listen on every interface.
+import { Server } from "node:net";
+
+const { listen } = Server.prototype;
+Server.prototype.listen = function (port, ...rest) {
+  return listen.call(this, port, "127.0.0.1", ...rest.filter((each) => typeof each === "function"));
+};
