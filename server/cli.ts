@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "./commands/command";
 import { packagePath } from "./package-root";
 import { reasonOf, StartupError } from "./startup-error";
@@ -77,6 +78,9 @@ async function main([name, ...args]: string[]): Promise<void> {
   const parsed = parse(command, args);
   await (await command.load()).run(parsed);
 }
+
+// Under load V8 takes a call's objects for long-lived ones, and makes them where they are dear to collect.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 Object.assign(process.env, {
   NODE_ENV: process.argv.includes("--dev") ? "development" : "production",

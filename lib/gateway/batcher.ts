@@ -18,16 +18,15 @@ export class Batcher<Item, Result> {
   constructor(private readonly run: (items: Item[]) => Promise<Result[]>) {}
 
   submit(item: Item): Promise<Result> {
-    if (!this.running) {
-      this.running = true;
-      // Calls that are read in this same turn of the event loop go along.
-      setImmediate(() => void this.drain());
-    }
+    if (!this.running) void this.drain();
     return new Promise((resolve, reject) => this.waiting.push({ item, resolve, reject }));
   }
 
   private async drain(): Promise<void> {
-    while (this.waiting.length > 0) {
+    this.running = true;
+    do {
+      // Calls that are read in this same turn of the event loop go along.
+      await new Promise(setImmediate);
       const batch = this.waiting.splice(0, MAX_BATCH);
       try {
         const results = await this.run(batch.map(({ item }) => item));
@@ -36,7 +35,7 @@ export class Batcher<Item, Result> {
         // Those behind a failed batch would only wait out the same deadline again.
         for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
       }
-    }
+    } while (this.waiting.length > 0);
     this.running = false;
   }
 }

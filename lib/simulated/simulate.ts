@@ -2,7 +2,7 @@
 import { randomInt, randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ProviderReply, ProviderRequest } from "@/lib/gateway/providers/exchange";
+import type { ProviderRequest, ReplyHead } from "@/lib/gateway/providers/provider-request";
 import { type JsonObject, parseObject } from "@/lib/json/values";
 import { SIMULATED_MODELS, type SimulatedModel } from "./models";
 
@@ -12,7 +12,9 @@ const FILLER =
     " ",
   );
 
-const json = (statusCode: number, value: unknown): ProviderReply => ({
+type SimulatedReply = ReplyHead & { body: Readable };
+
+const json = (statusCode: number, value: unknown): SimulatedReply => ({
   statusCode,
   headers: {},
   body: Readable.from([Buffer.from(JSON.stringify(value))]),
@@ -55,7 +57,7 @@ async function* streamOf(
   yield Buffer.from("data: [DONE]\n\n");
 }
 
-export async function simulate(request: ProviderRequest): Promise<ProviderReply> {
+export async function simulate(request: ProviderRequest): Promise<SimulatedReply> {
   if (request.method === "GET")
     return json(200, { object: "list", data: SIMULATED_MODELS.map(({ id }) => ({ id, object: "model" })) });
   const body = parseObject(request.body ?? "") ?? {};

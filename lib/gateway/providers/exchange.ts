@@ -1,105 +1,147 @@
-import { EventEmitter } from "node:events";
-import { pipeline, type Readable, type Transform } from "node:stream";
+import type { Readable, Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { Dispatcher } from "undici";
+import type { ProviderRoute } from "@/lib/gateway/config";
 import { simulate } from "@/lib/simulated/simulate";
-import type { ProviderRoute } from "../config";
-
-const ANTHROPIC_VERSION = "2023-06-01";
+import { addressed, type ProviderRequest, type ReplyHead } from "./provider-request";
 
 /** We ask for no compression, and some servers compress all the same. */
-const DECODERS: Record<string, (() => Transform) | undefined> = {
-  gzip: createUnzip,
-  deflate: createUnzip,
-  br: createBrotliDecompress,
-};
-
-export interface ProviderRequest {
-  method: "GET" | "POST";
-  /** After the provider's base address, with any query. */
-  path: string;
-  headers: Record<string, string>;
-  body: string | null;
-}
-
-export interface ProviderReply {
-  statusCode: number;
-  headers: Record<string, string | string[] | undefined>;
-  body: Readable;
-}
+const DECODERS = new Map<string, () => Transform>([
+  ["gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
+]);
 
 export class ReplyTooLarge extends Error {}
 
-function headersFor({ kind, apiKey }: ProviderRoute, passed: Record<string, string>): Record<string, string> {
-  const headers: Record<string, string> = {
-    "content-type": "application/json",
-    "user-agent": "splitlane",
-    ...passed,
-  };
-  if (kind === "anthropic") headers["anthropic-version"] ??= ANTHROPIC_VERSION;
-  if (apiKey && kind === "anthropic") headers["x-api-key"] = apiKey;
-  else if (apiKey) headers.authorization = `Bearer ${apiKey}`;
-  return headers;
-}
-
 /**
- * One HTTP call to a provider, which can be stopped at any point. It is its own abort signal:
- * undici takes an event emitter as one, and that costs much less than an AbortController.
+ * One HTTP call to a provider, which can be stopped at any point. It takes undici's callbacks itself,
+ * since a stream and an abort signal for each call would cost more than the rest of the exchange.
  */
-export class Exchange<Reason extends string> extends EventEmitter {
+export class Exchange<Reason extends string = string> implements Dispatcher.DispatchHandler {
   stoppedBy: Reason | null = null;
-  private rejectOpening: ((error: Error) => void) | null = null;
-  private body: Readable | null = null;
+  ended = false;
+  private failure: Error | null = null;
+  private controller: Dispatcher.DispatchController | null = null;
+  private decoder: Transform | null = null;
+  /** Where the body comes from, unless that is straight from the connection. */
+  private source: Readable | null = null;
+  /** What came before anyone was reading. */
+  private readonly early: Buffer[] = [];
+  private onHead: ((head: ReplyHead) => void) | null = null;
+  private onChunk: ((chunk: Buffer) => void) | null = null;
+  private onEnd: (() => void) | null = null;
+  private onFailure: ((error: Error) => void) | null = null;
 
-  get aborted(): boolean {
-    return this.stoppedBy !== null;
+  open(agent: Dispatcher, provider: ProviderRoute, request: ProviderRequest): Promise<ReplyHead> {
+    return new Promise((resolve, reject) => {
+      this.onHead = resolve;
+      this.onFailure = reject;
+      if (provider.kind !== "simulated") return void agent.dispatch(addressed(provider, request), this);
+      simulate(request).then(({ body, ...head }) => {
+        this.readFrom(body);
+        resolve(head);
+      }, reject);
+    });
+  }
+
+  /** Resolves at the body's end. Whatever `onChunk` throws ends the exchange. */
+  read(onChunk: (chunk: Buffer) => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.onEnd = resolve;
+      this.onFailure = reject;
+      this.onChunk = onChunk;
+      for (const chunk of this.early.splice(0)) onChunk(chunk);
+      if (this.failure) reject(this.failure);
+      else if (this.ended) resolve();
+    });
+  }
+
+  async readWhole(maxBytes: number, onChunk?: () => void): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    await this.read((chunk) => {
+      onChunk?.();
+      size += chunk.length;
+      if (size > maxBytes) throw new ReplyTooLarge();
+      chunks.push(chunk);
+    });
+    return Buffer.concat(chunks, size);
+  }
+
+  pause(): void {
+    (this.source ?? this.controller)?.pause();
+  }
+
+  resume(): void {
+    (this.source ?? this.controller)?.resume();
   }
 
   stop(reason: Reason): void {
-    if (this.stoppedBy) return;
-    this.stoppedBy = reason;
-    const error = new Error(`Stopped: ${reason}`);
-    // undici notices an abort only once it has a connection, which may be long in coming.
-    this.rejectOpening?.(error);
-    this.body?.destroy(error);
-    this.emit("abort");
+    this.stoppedBy ??= reason;
+    this.fail(new Error(`Stopped: ${reason}`));
   }
 
-  async open(agent: Dispatcher, provider: ProviderRoute, request: ProviderRequest): Promise<ProviderReply> {
-    const { method, path, headers, body } = request;
-    const opening: Promise<ProviderReply> =
-      provider.kind === "simulated"
-        ? simulate(request)
-        : agent.request({
-            origin: provider.origin,
-            path: provider.basePath + path,
-            method,
-            headers: headersFor(provider, headers),
-            body,
-            signal: this,
-          });
-    const reply = await new Promise<ProviderReply>((resolve, reject) => {
-      this.rejectOpening = reject;
-      opening.then(resolve, reject);
-    });
-    const decoder = DECODERS[String(reply.headers["content-encoding"]).toLowerCase()];
-    // Whoever reads the body hears of its errors. Until someone does, they must not end the process.
-    this.body = (decoder ? pipeline(reply.body, decoder(), () => {}) : reply.body).on("error", () => {});
-    return { statusCode: reply.statusCode, headers: reply.headers, body: this.body };
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.controller = controller;
+    // It was stopped while the connection was still being made.
+    if (this.failure) controller.abort(this.failure);
   }
-}
 
-export function readWhole(body: Readable, maxBytes: number, onChunk?: () => void): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    if (body.destroyed) return reject(body.errored);
-    const chunks: Buffer[] = [];
-    let size = 0;
-    body.on("data", (chunk: Buffer) => {
-      onChunk?.();
-      size += chunk.length;
-      if (size > maxBytes) body.destroy(new ReplyTooLarge());
-      else chunks.push(chunk);
-    });
-    body.on("end", () => resolve(Buffer.concat(chunks, size))).on("error", reject);
-  });
+  onResponseStart(
+    controller: Dispatcher.DispatchController,
+    statusCode: number,
+    headers: ReplyHead["headers"],
+  ): void {
+    if (statusCode < 200) return;
+    this.decoder = DECODERS.get(String(headers["content-encoding"]).toLowerCase())?.() ?? null;
+    if (this.decoder) this.readFrom(this.decoder.on("drain", () => controller.resume()));
+    this.onHead?.({ statusCode, headers });
+  }
+
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (!this.decoder) this.take(chunk);
+    else if (!this.decoder.write(chunk)) controller.pause();
+  }
+
+  onResponseEnd(): void {
+    this.controller = null;
+    if (this.decoder) this.decoder.end();
+    else this.end();
+  }
+
+  onResponseError(_controller: unknown, error: Error): void {
+    this.controller = null;
+    this.fail(error);
+  }
+
+  private readFrom(source: Readable): void {
+    this.source = source
+      .on("data", (chunk: Buffer) => this.take(chunk))
+      .on("end", () => this.end())
+      .on("error", (error) => this.fail(error));
+  }
+
+  private take(chunk: Buffer): void {
+    if (this.failure) return;
+    try {
+      if (this.onChunk) this.onChunk(chunk);
+      else this.early.push(chunk);
+    } catch (error) {
+      this.fail(error as Error);
+    }
+  }
+
+  private end(): void {
+    this.ended = true;
+    this.onEnd?.();
+  }
+
+  private fail(error: Error): void {
+    if (this.failure) return;
+    this.failure = error;
+    this.onFailure?.(error);
+    this.source?.destroy();
+    this.controller?.abort(error);
+  }
 }

@@ -3,7 +3,8 @@ import { isObject, parseObject } from "@/lib/json/values";
 import type { ProviderRoute } from "../config";
 import { providerMessage } from "../formats/errors";
 import { GatewayError } from "../gateway-error";
-import { type ProviderReply, ReplyTooLarge } from "./exchange";
+import { ReplyTooLarge } from "./exchange";
+import type { ReplyHead } from "./provider-request";
 
 const MAX_MESSAGE_LENGTH = 4000;
 
@@ -34,10 +35,7 @@ export function connectionFailed(provider: ProviderRoute, error: unknown): Provi
   return providerFailed(provider, `could not be reached, or broke off (${codeOf(error) ?? "bad reply"})`);
 }
 
-export function pickHeaders(
-  headers: ProviderReply["headers"],
-  names: readonly string[],
-): Record<string, string> {
+export function pickHeaders(headers: ReplyHead["headers"], names: readonly string[]): Record<string, string> {
   const picked: Record<string, string> = {};
   for (const name of names) {
     const value = headers[name];
@@ -49,7 +47,7 @@ export function pickHeaders(
 /** For a reply whose status is not 2xx. */
 export function statusFailure(
   provider: ProviderRoute,
-  { statusCode: status, headers }: ProviderReply,
+  { statusCode: status, headers }: ReplyHead,
   text: string,
 ): ProviderFailure {
   if (status < 400 || status > 599)

@@ -1,7 +1,7 @@
 import type { Dispatcher } from "undici";
 import { objectsOf, parseObject, stringOf } from "@/lib/json/values";
 import type { ProviderRoute } from "../config";
-import { Exchange, readWhole } from "./exchange";
+import { Exchange } from "./exchange";
 import { connectionFailed, providerFailed, statusFailure, timedOut } from "./failures";
 
 const TIMEOUT_MS = 15_000;
@@ -16,7 +16,7 @@ export async function listProviderModels(agent: Dispatcher, provider: ProviderRo
     // Anthropic's list comes in pages of 20 unless more is asked for.
     const path = provider.kind === "anthropic" ? "/models?limit=1000" : "/models";
     const reply = await exchange.open(agent, provider, { method: "GET", path, headers: {}, body: null });
-    const text = (await readWhole(reply.body, MAX_BYTES)).toString();
+    const text = (await exchange.readWhole(MAX_BYTES)).toString();
     if (reply.statusCode === 404)
       return { problem: providerFailed(provider, "has no model list at this address (404)").message };
     if (reply.statusCode >= 300) return { problem: statusFailure(provider, reply, text).message };

@@ -1,4 +1,3 @@
-import type { Readable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { objectOf, parseObject } from "@/lib/json/values";
@@ -8,7 +7,7 @@ import type { EventKind, Reading, StreamFormat } from "../formats/wire-format";
 import type { Asked } from "../planning/asked";
 import type { Attempt } from "../planning/attempt";
 import type { CallerLine } from "./caller-line";
-import { ReplyTooLarge } from "./exchange";
+import { type Exchange, ReplyTooLarge } from "./exchange";
 import { providerFailed } from "./failures";
 
 const MAX_STREAM_BYTES = 128 * 1024 * 1024;
@@ -49,7 +48,7 @@ export class StreamRelay {
   }
 
   /** Resolves with the closing events, which go out only once the result is committed. */
-  run(body: Readable, line: CallerLine): Promise<string> {
+  run(exchange: Exchange, line: CallerLine): Promise<string> {
     const decoder = new StringDecoder("utf8");
     const parser = createParser({
       maxBufferSize: MAX_EVENT_LENGTH,
@@ -60,34 +59,34 @@ export class StreamRelay {
       },
     });
     let size = 0;
+    let flushIsDue = false;
+    const flush = () => {
+      flushIsDue = false;
+      this.flush(exchange, line);
+    };
 
     return new Promise<StreamEvent>((resolve, reject) => {
-      if (body.destroyed) return reject(body.errored);
-      const feed = (text: string) => {
-        try {
-          if (size > MAX_STREAM_BYTES) throw new ReplyTooLarge();
-          parser.feed(text);
-        } catch (error) {
-          reject(error);
-          body.destroy();
-        }
-        this.flush(body, line);
+      const onChunk = (chunk: Buffer) => {
+        if (this.closing) return;
+        size += chunk.length;
+        if (size > MAX_STREAM_BYTES) throw new ReplyTooLarge();
+        // Events that arrived together leave together, in one write.
+        if (!flushIsDue) queueMicrotask(flush);
+        flushIsDue = true;
+        parser.feed(decoder.write(chunk));
         if (this.closing) resolve(this.closing);
       };
-      body.on("data", (chunk: Buffer) => {
-        size += chunk.length;
-        if (!this.closing && !body.destroyed) feed(decoder.write(chunk));
-      });
-      body.on("error", reject).on("end", () => {
+      const onEnd = () => {
         // Some servers leave out the last blank line, or the [DONE] after a finish reason.
-        if (!this.closing) feed("\n\n");
-        if (this.closing || (this.format.completionStyle && this.reading.finishReason)) resolve(DONE);
-        else
-          reject(
-            providerFailed(this.attempt.model.provider, "ended its stream before the answer was complete"),
-          );
-      });
-    }).then((closing) => formatEvents(this.translator?.end() ?? [closing]));
+        if (!this.closing) parser.feed("\n\n");
+        if (this.closing || (this.format.completionStyle && this.reading.finishReason))
+          return resolve(this.closing ?? DONE);
+        throw providerFailed(this.attempt.model.provider, "ended its stream before the answer was complete");
+      };
+      exchange.read(onChunk).then(onEnd).catch(reject);
+    })
+      .finally(flush)
+      .then((closing) => formatEvents(this.translator?.end() ?? [closing]));
   }
 
   private take(event: EventSourceMessage): void {
@@ -115,15 +114,15 @@ export class StreamRelay {
       this.outgoing += formatEvent(event);
   }
 
-  private flush(body: Readable, line: CallerLine): void {
+  private flush(exchange: Exchange, line: CallerLine): void {
     const text = this.outgoing;
     this.outgoing = "";
     if (text === "" || line.write(text) || this.closing || this.waitingOnCaller) return;
     this.waitingOnCaller = true;
-    body.pause();
+    exchange.pause();
     line.whenReady(() => {
       this.waitingOnCaller = false;
-      body.resume();
+      exchange.resume();
     });
   }
 }

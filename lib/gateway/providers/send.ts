@@ -8,7 +8,7 @@ import type { Asked } from "../planning/asked";
 import type { Attempt } from "../planning/attempt";
 import { fallbacksOf, type Plan } from "../planning/plan";
 import type { CallerLine } from "./caller-line";
-import { Exchange, readWhole } from "./exchange";
+import { Exchange } from "./exchange";
 import {
   connectionFailed,
   pickHeaders,
@@ -106,7 +106,7 @@ async function attemptOnce(
     });
     answer.headers = pickHeaders(reply.headers, PASSED_BACK);
     if (reply.statusCode >= 300)
-      throw statusFailure(provider, reply, (await readWhole(reply.body, MAX_ERROR_BYTES)).toString());
+      throw statusFailure(provider, reply, (await exchange.readWhole(MAX_ERROR_BYTES)).toString());
 
     if (asked.stream && format.stream) {
       relay = new StreamRelay(asked, attempt, format.stream, answer.reading, {
@@ -117,16 +117,12 @@ async function attemptOnce(
         },
         onFirstToken: () => (answer.firstTokenAt = performance.now()),
       });
-      answer.body = await relay.run(reply.body, line);
+      answer.body = await relay.run(exchange, line);
     } else {
-      takeBuffered(
-        answer,
-        asked,
-        await readWhole(reply.body, MAX_REPLY_BYTES, () => clearTimeout(firstByte)),
-      );
+      takeBuffered(answer, asked, await exchange.readWhole(MAX_REPLY_BYTES, () => clearTimeout(firstByte)));
     }
     // Left to end by itself, the connection can be used again.
-    if (!reply.body.readableEnded) setTimeout(() => exchange.stop("done"), LINGER_MS).unref();
+    if (!exchange.ended) setTimeout(() => exchange.stop("done"), LINGER_MS).unref();
   } catch (error) {
     const { stoppedBy } = exchange;
     exchange.stop("done");

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as sha } from "node:crypto";
 
 const DRAW_BYTES = 6;
 const DRAW_RANGE = 2 ** 48;
@@ -18,11 +18,12 @@ export interface Draw<Variant> {
   digest: string;
 }
 
-const hashOf = (testId: string, identity: string) =>
-  createHash("sha256").update(`${testId}:${identity}`).digest();
+/** In hex, which is much cheaper to make than a buffer. */
+const hashOf = (testId: string, identity: string) => sha("sha256", `${testId}:${identity}`);
+const drawAt = (hash: string, byte: number) =>
+  parseInt(hash.slice(2 * byte, 2 * (byte + DRAW_BYTES)), 16) / DRAW_RANGE;
 
-export const unitDigest = (testId: string, identity: string): string =>
-  hashOf(testId, identity).toString("hex", 0, 16);
+export const unitDigest = (testId: string, identity: string): string => hashOf(testId, identity).slice(0, 32);
 
 /**
  * Two independent draws from one hash, so that changing the traffic share moves nobody between variants.
@@ -33,8 +34,8 @@ export function assign<Variant extends { weight: number }>(
   identity: string,
 ): Draw<Variant> {
   const hash = hashOf(test.id, identity);
-  const entry = hash.readUIntBE(0, DRAW_BYTES) / DRAW_RANGE;
-  const position = hash.readUIntBE(16, DRAW_BYTES) / DRAW_RANGE;
+  const entry = drawAt(hash, 0);
+  const position = drawAt(hash, 16);
   const total = test.variants.reduce((sum, { weight }) => sum + weight, 0);
   let cumulative = 0;
   for (const variant of test.variants) {
@@ -45,7 +46,7 @@ export function assign<Variant extends { weight: number }>(
         position,
         enters: entry < test.trafficShare,
         variant,
-        digest: hash.toString("hex", 0, 16),
+        digest: hash.slice(0, 32),
       };
     }
   }

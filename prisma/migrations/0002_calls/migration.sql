@@ -139,12 +139,12 @@ END $$;
 
 -- Writes the calls' rows, queues them for the totals and settles their money. A row that is already
 -- there is passed over with its settlement, so a batch can be sent again.
-CREATE FUNCTION record_calls(calls jsonb, settlements jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION record_calls(calls json, settlements jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   written uuid[];
 BEGIN
   WITH inserted AS (
-    INSERT INTO splitlane.requests SELECT * FROM jsonb_populate_recordset(NULL::splitlane.requests, calls)
+    INSERT INTO splitlane.requests SELECT * FROM json_populate_recordset(NULL::splitlane.requests, calls)
     ON CONFLICT DO NOTHING RETURNING organization_id, id
   ), queued AS (
     INSERT INTO splitlane.pending_batches (organization_id, request_ids)

@@ -107,17 +107,28 @@ BEGIN
       first_tokens = u.first_tokens + excluded.first_tokens, ttft_ms = u.ttft_ms + excluded.ttft_ms,
       unanswered = u.unanswered + excluded.unanswered,
       finished = u.finished + excluded.finished, incomplete = u.incomplete + excluded.incomplete
-    RETURNING u AS totals
+    RETURNING u.*
   ), moves AS MATERIALIZED (
-    -- One statement has one snapshot, so this half reads the units as they were.
-    SELECT -1 AS sign, u AS totals FROM added a JOIN splitlane.unit_totals u USING (test_id, unit_digest)
-    UNION ALL SELECT 1, totals FROM stored
+    -- The sums of `unit_metrics`, spelt out so that they take one pass: that is several times faster.
+    SELECT test_id, variant_name, sign, count(*) AS units, max(calls) AS largest, sum(calls) AS calls_y, sum(calls * calls) AS calls_yy,
+      sum(unanswered) AS error_y, sum(unanswered * unanswered) AS error_yy, sum(unanswered * calls) AS error_ym,
+      count(nullif(priced, 0)) AS cost_n, sum(cost_nanos) AS cost_y, sum(priced) AS cost_m,
+      sum(cost_nanos::numeric * cost_nanos) AS cost_yy, sum(priced * priced) AS cost_mm, sum(cost_nanos::numeric * priced) AS cost_ym,
+      count(nullif(timed, 0)) AS latency_n, sum(latency_ms) AS latency_y, sum(timed) AS latency_m,
+      sum(latency_ms::numeric * latency_ms) AS latency_yy, sum(timed * timed) AS latency_mm, sum(latency_ms::numeric * timed) AS latency_ym,
+      count(nullif(first_tokens, 0)) AS ttft_n, sum(ttft_ms) AS ttft_y, sum(first_tokens) AS ttft_m,
+      sum(ttft_ms::numeric * ttft_ms) AS ttft_yy, sum(first_tokens * first_tokens) AS ttft_mm, sum(ttft_ms::numeric * first_tokens) AS ttft_ym,
+      count(nullif(finished, 0)) AS incomplete_n, sum(incomplete) AS incomplete_y, sum(finished) AS incomplete_m,
+      sum(incomplete * incomplete) AS incomplete_yy, sum(finished * finished) AS incomplete_mm, sum(incomplete * finished) AS incomplete_ym
+    FROM (
+      -- One statement has one snapshot, so this half reads the units as they were.
+      SELECT -1 AS sign, u.* FROM added a JOIN splitlane.unit_totals u USING (test_id, unit_digest)
+      UNION ALL SELECT 1, * FROM stored
+    ) changed GROUP BY 1, 2, 3
   ), counted AS (
     UPDATE splitlane.variant_totals t
     SET units = t.units + moved.units, largest_unit_calls = greatest(t.largest_unit_calls, moved.largest)
-    FROM (
-      SELECT (totals).test_id, (totals).variant_name, sum(sign) AS units, max((totals).calls) AS largest FROM moves GROUP BY 1, 2
-    ) moved
+    FROM (SELECT test_id, variant_name, sum(sign * units) AS units, max(largest) AS largest FROM moves GROUP BY 1, 2) moved
     WHERE t.test_id = moved.test_id AND t.variant_name = moved.variant_name AND NOT t.unkeyed
   ), rated AS (
     UPDATE splitlane.metric_sums s SET sum_y_calls = s.sum_y_calls + moved.y_calls
@@ -128,12 +139,17 @@ BEGIN
     WHERE s.test_id = moved.test_id AND s.variant_name = moved.variant_name AND s.metric = moved.metric
   )
   INSERT INTO splitlane.metric_sums AS s (test_id, variant_name, metric, n, sum_y, sum_m, sum_yy, sum_mm, sum_ym)
-  SELECT test_id, variant_name, metric, sum(sign * n), sum(sign * y), sum(sign * m), sum(sign * yy), sum(sign * mm), sum(sign * ym)
-  FROM (
-    SELECT (totals).test_id, (totals).variant_name, v.metric, sign,
-      count(*) AS n, sum(v.y) AS y, sum(v.m) AS m, sum(v.y * v.y) AS yy, sum(v.m * v.m) AS mm, sum(v.y * v.m) AS ym
-    FROM moves, splitlane.unit_metrics(totals) v WHERE v.m > 0 GROUP BY 1, 2, 3, 4
-  ) by_sign GROUP BY 1, 2, 3
+  SELECT test_id, variant_name, v.metric, sum(sign * v.n), sum(sign * v.y), sum(sign * v.m), sum(sign * v.yy), sum(sign * v.mm), sum(sign * v.ym)
+  FROM moves, LATERAL (VALUES
+    ('cost', cost_n, cost_y, cost_m, cost_yy, cost_mm, cost_ym),
+    ('cost_per_unit', cost_n, cost_y, cost_n, cost_yy, cost_n, cost_y),
+    ('calls_per_unit', units, calls_y, units, calls_yy, units, calls_y),
+    ('latency', latency_n, latency_y, latency_m, latency_yy, latency_mm, latency_ym),
+    ('ttft', ttft_n, ttft_y, ttft_m, ttft_yy, ttft_mm, ttft_ym),
+    ('error_rate', units, error_y, calls_y, error_yy, calls_yy, error_ym),
+    ('incomplete_rate', incomplete_n, incomplete_y, incomplete_m, incomplete_yy, incomplete_mm, incomplete_ym)
+  ) v (metric, n, y, m, yy, mm, ym)
+  WHERE v.n > 0 GROUP BY 1, 2, 3
   ON CONFLICT ON CONSTRAINT metric_sums_pkey DO UPDATE SET
     n = s.n + excluded.n, sum_y = s.sum_y + excluded.sum_y, sum_m = s.sum_m + excluded.sum_m,
     sum_yy = s.sum_yy + excluded.sum_yy, sum_mm = s.sum_mm + excluded.sum_mm, sum_ym = s.sum_ym + excluded.sum_ym;

@@ -1,0 +1,32 @@
+import type { ProviderRoute } from "@/lib/gateway/config";
+
+const ANTHROPIC_VERSION = "2023-06-01";
+
+export interface ProviderRequest {
+  method: "GET" | "POST";
+  /** After the provider's base address, with any query. */
+  path: string;
+  headers: Record<string, string>;
+  body: string | null;
+}
+
+export interface ReplyHead {
+  statusCode: number;
+  headers: Record<string, string | string[] | undefined>;
+}
+
+/** The request with the provider's address and credential. */
+export function addressed(
+  { kind, apiKey, origin, basePath }: ProviderRoute,
+  { method, path, headers: passed, body }: ProviderRequest,
+) {
+  const headers: Record<string, string> = {
+    "content-type": "application/json",
+    "user-agent": "splitlane",
+    ...passed,
+  };
+  if (kind === "anthropic") headers["anthropic-version"] ??= ANTHROPIC_VERSION;
+  if (apiKey && kind === "anthropic") headers["x-api-key"] = apiKey;
+  else if (apiKey) headers.authorization = `Bearer ${apiKey}`;
+  return { origin, path: basePath + path, method, headers, body };
+}
