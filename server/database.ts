@@ -1,4 +1,5 @@
 import pg from "pg";
+import { type Sql, sqlOn } from "@/lib/db/sql";
 import { log } from "@/lib/log";
 import { migrate } from "./migrate";
 import type { Settings } from "./settings";
@@ -10,7 +11,7 @@ export interface Database {
   /** For the dashboard and for background work. */
   pool: pg.Pool;
   /** For the statements that a call waits on: short deadlines, and never behind a report. */
-  callPool: pg.Pool;
+  callSql: Sql;
   close(): Promise<void>;
 }
 
@@ -73,11 +74,18 @@ async function openEmbedded(dataDir: string): Promise<Database> {
     connectionTimeoutMillis: 30_000,
     query_timeout: 60_000,
   });
-  return { embedded: true, pool, callPool: pool, close: () => pool.end().then(stop) };
+  return { embedded: true, pool, callSql: sqlOn(pool), close: () => pool.end().then(stop) };
+}
+
+/** A pooler greets its clients with a process id of its own making. */
+async function isDirect(client: pg.Client): Promise<boolean> {
+  const { rows } = await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid");
+  return "processID" in client && rows[0]?.pid === client.processID;
 }
 
 async function openServer(connectionString: string): Promise<Database> {
   await migrateAt({ connectionString });
+  const prepared = await withClient({ connectionString }, isDirect);
   const pool = createPool({
     connectionString,
     max: 8,
@@ -87,12 +95,13 @@ async function openServer(connectionString: string): Promise<Database> {
   const callPool = createPool({
     connectionString,
     max: 6,
+    options: prepared ? "-c plan_cache_mode=force_generic_plan -c enable_seqscan=off -c jit=off" : undefined,
     idleTimeoutMillis: 300_000,
     connectionTimeoutMillis: 2_000,
     query_timeout: 3_000,
   });
   const close = async () => void (await Promise.all([pool.end(), callPool.end()]));
-  return { embedded: false, pool, callPool, close };
+  return { embedded: false, pool, callSql: sqlOn(callPool, { prepared }), close };
 }
 
 /** Opens the database and brings it up to date. */

@@ -36,9 +36,9 @@ export async function start(settings: Settings, { only, dev }: StartOptions): Pr
   const appUrl = settings.appUrl ?? `http://localhost:${port}`;
 
   const database = await openDatabase(settings);
-  const { pool } = database;
+  const { pool, callSql } = database;
   const sql = sqlOn(pool);
-  const callSql = sqlOn(database.callPool);
+
   const vault = await openVault(sql, settings).catch(async (error: unknown) => {
     await database.close();
     throw error;

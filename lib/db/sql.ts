@@ -14,12 +14,16 @@ const types: pg.CustomTypesConfig = {
   getTypeParser: (oid: number) => (oid === INT8 || oid === NUMERIC ? Number : pg.types.getTypeParser(oid)),
 };
 
-export function sqlOn(pool: pg.Pool): Sql {
+/** With `prepared`, each statement is planned once for each connection. A transaction pooler cannot keep such plans. */
+export function sqlOn(pool: pg.Pool, { prepared = false } = {}): Sql {
+  const names = new Map<string, string>();
+  function nameOf(text: string): string | undefined {
+    if (prepared && !names.has(text)) names.set(text, `s${names.size}`);
+    return names.get(text);
+  }
   return {
-    // Statements have no name, since a transaction pooler keeps none. Hot ones are functions,
-    // whose plans the server caches by itself.
     query: async <Row>(text: string, values: unknown[] = []) =>
-      (await pool.query({ text, values, types })).rows as Row[],
+      (await pool.query({ name: nameOf(text), text, values, types })).rows as Row[],
     pageRows: pool.options.max === 1 ? 500 : 20_000,
   };
 }

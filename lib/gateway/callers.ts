@@ -8,6 +8,8 @@ import { loadConfig } from "./load-config";
 
 type KeyRow = Omit<Caller, "config"> & { hash: string; version: number };
 
+const VERSIONS = "SELECT id, config_version AS version FROM splitlane.organizations WHERE id = ANY ($1)";
+
 const KEYS = `
   SELECT k.key_hash AS hash, k.organization_id AS "orgId", k.id AS "keyId", k.user_id AS "userId", k.team_id AS "teamId",
     k.budget_nanos IS NOT NULL AS "hasBudget", coalesce(k.rpm, k.tpm) IS NOT NULL AS "hasRateLimit", o.config_version AS version
@@ -23,11 +25,8 @@ export class Callers {
   private readonly configs = new Map<string, { version: number; config: Promise<OrganizationConfig> }>();
 
   private readonly versions = new Batcher(async (orgIds: string[]) => {
-    const rows = await this.sql.query<{ organization_id: string; version: number }>(
-      "SELECT * FROM splitlane.config_versions($1)",
-      [[...new Set(orgIds)]],
-    );
-    return orgIds.map((id) => rows.find((row) => row.organization_id === id)?.version);
+    const rows = await this.sql.query<{ id: string; version: number }>(VERSIONS, [[...new Set(orgIds)]]);
+    return orgIds.map((id) => rows.find((row) => row.id === id)?.version);
   });
 
   private readonly keys = new Batcher(async (hashes: string[]) => {

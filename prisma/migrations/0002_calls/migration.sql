@@ -6,13 +6,6 @@
 -- A function keeps its plans for as long as the connection lives, and a plan made while a table was
 -- empty would go on scanning it. Hence `enable_seqscan = off`.
 
-CREATE FUNCTION config_versions(organization_ids uuid[])
-RETURNS TABLE (organization_id uuid, version bigint)
-LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
-BEGIN
-  RETURN QUERY SELECT o.id, o.config_version FROM splitlane.organizations o WHERE o.id = ANY (organization_ids);
-END $$;
-
 CREATE FUNCTION budget_period_start(period budget_period) RETURNS timestamptz LANGUAGE sql STABLE AS $$
   SELECT CASE period
     WHEN 'day' THEN date_trunc('day', now(), 'UTC')
