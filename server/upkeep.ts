@@ -23,7 +23,7 @@ export function startUpkeep(sql: Sql, gateway: Gateway, embedded: boolean): Stop
   return [
     repeat("holds and spool", 2000, () => gateway.tend()),
     // A larger fold is cheaper for each call, but on the embedded database calls wait behind it.
-    repeat("totals", embedded ? 1000 : 5000, () => foldAllTotals(sql)),
+    repeat("totals", embedded ? 1000 : 15_000, () => foldAllTotals(sql)),
     // Autovacuum comes once a minute at best, by when these hold little but dead rows.
     repeat("vacuum", 15_000, async () => {
       await sql.query(`VACUUM (SKIP_LOCKED, TRUNCATE false) ${CHURNING}`);

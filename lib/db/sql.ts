@@ -24,6 +24,6 @@ export function sqlOn(pool: pg.Pool, { prepared = false } = {}): Sql {
   return {
     query: async <Row>(text: string, values: unknown[] = []) =>
       (await pool.query({ name: nameOf(text), text, values, types })).rows as Row[],
-    pageRows: pool.options.max === 1 ? 500 : 20_000,
+    pageRows: pool.options.max === 1 ? 500 : 50_000,
   };
 }

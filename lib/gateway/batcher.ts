@@ -5,6 +5,7 @@ interface Waiter<Item, Result> {
 }
 
 const MAX_BATCH = 500;
+const MAX_TURNS = 8;
 
 /**
  * Turns many calls into one statement. An item that arrives while a batch runs goes with the next,
@@ -22,11 +23,19 @@ export class Batcher<Item, Result> {
     return new Promise((resolve, reject) => this.waiting.push({ item, resolve, reject }));
   }
 
+  /** Lets the event loop turn for as long as each turn brings more items, which costs an idle gateway one turn. */
+  private async gather(): Promise<void> {
+    for (let turn = 0, seen = 0; turn < MAX_TURNS; turn++) {
+      await new Promise(setImmediate);
+      if (this.waiting.length <= Math.max(seen, 1)) return;
+      seen = this.waiting.length;
+    }
+  }
+
   private async drain(): Promise<void> {
     this.running = true;
     do {
-      // Calls that are read in this same turn of the event loop go along.
-      await new Promise(setImmediate);
+      await this.gather();
       const batch = this.waiting.splice(0, MAX_BATCH);
       try {
         const results = await this.run(batch.map(({ item }) => item));
