@@ -7,6 +7,7 @@ import {
   type Formatter,
   plural,
 } from "@/components/format/numbers";
+import { NO_LATENCY, NO_PRICE, sampleNote } from "@/components/format/samples";
 import type { UsageFigures } from "@/lib/analytics/schema";
 
 export interface Measure {
@@ -20,9 +21,6 @@ export interface Measure {
   isAmount: boolean;
 }
 
-const samples = (count: number, { requests }: UsageFigures, verb: string) =>
-  `${formatCount(count)} of ${formatCount(requests)} ${verb}`;
-
 const COUNT = { format: formatCount, unknownReason: "No calls", isAmount: true };
 
 export const MEASURES = {
@@ -30,8 +28,8 @@ export const MEASURES = {
     label: "Cost",
     value: (figures) => figures.total_cost,
     format: formatDollars,
-    note: (figures) => samples(figures.cost_samples, figures, "priced"),
-    unknownReason: "No call had both a price and a token count",
+    note: (figures) => sampleNote(figures.cost_samples, figures, "priced"),
+    unknownReason: NO_PRICE,
     isAmount: true,
   },
   calls: {
@@ -44,7 +42,7 @@ export const MEASURES = {
     label: "Tokens",
     value: (figures) => figures.total_tokens,
     format: formatCompact,
-    note: (figures) => samples(figures.token_samples, figures, "counted"),
+    note: (figures) => sampleNote(figures.token_samples, figures, "counted"),
     unknownReason: "No call came with a token count",
     isAmount: true,
   },
@@ -52,8 +50,8 @@ export const MEASURES = {
     label: "Average latency",
     value: (figures) => figures.avg_latency_ms,
     format: formatMs,
-    note: (figures) => samples(figures.latency_samples, figures, "timed"),
-    unknownReason: "No call was timed",
+    note: (figures) => sampleNote(figures.latency_samples, figures, "timed"),
+    unknownReason: NO_LATENCY,
     isAmount: false,
   },
   errors: {

@@ -14,14 +14,31 @@ interface ConfirmProps {
   confirmLabel: string;
   request: ApiRequest;
   danger?: boolean;
-  onDone?: () => void;
   onClose: () => void;
 }
 
 /** Says what will happen, and then sends one request. */
-export function ConfirmRequest({ request, onDone, ...dialog }: ConfirmProps) {
-  const send = useApiMutation(() => request, { onSuccess: onDone });
+export function ConfirmRequest({ request, ...dialog }: ConfirmProps) {
+  const send = useApiMutation(() => request);
   return <ConfirmDialog {...dialog} onConfirm={() => send.mutateAsync()} />;
+}
+
+interface RemovalProps extends Pick<ConfirmProps, "description" | "onClose"> {
+  verb?: string;
+  noun: string;
+  path: string;
+}
+
+export function ConfirmRemoval({ verb = "Delete", noun, path, ...dialog }: RemovalProps) {
+  return (
+    <ConfirmRequest
+      {...dialog}
+      danger
+      title={`${verb} this ${noun}?`}
+      confirmLabel={`${verb} ${noun}`}
+      request={{ method: "DELETE", path }}
+    />
+  );
 }
 
 interface NameProps {

@@ -1,10 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
+import type { User } from "@/lib/auth/schema";
 import { api } from "./client";
-
-export interface User {
-  id: string;
-  email: string;
-}
 
 export function useSession() {
   return useQuery({

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from "react";
 import type { UseFormReturn } from "react-hook-form";
 import { api } from "@/components/api/client";
-import type { Organization } from "@/components/shell/organization";
 import { rememberOrganization } from "@/components/shell/remembered-organization";
 import { Banner } from "@/components/ui/banner";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import type { Membership } from "@/lib/organizations/schema";
 import type { Credentials } from "./credential-fields";
 
 export interface NewAccount extends Credentials {
@@ -12,9 +12,9 @@ export interface NewAccount extends Credentials {
   organization_name?: string;
 }
 
-type Answer = { organization: Organization } | { confirmation_required: true };
+type Answer = { organization: Membership } | { confirmation_required: true };
 
-export function enterOrganization({ id }: Organization): void {
+export function enterOrganization({ id }: Membership): void {
   rememberOrganization(id);
   window.location.assign("/");
 }

@@ -9,7 +9,7 @@ export interface Credentials {
 
 const LENGTH_MESSAGE = "Use 8 to 72 characters.";
 
-export const NEW_PASSWORD_RULES = {
+const NEW_PASSWORD_RULES = {
   required: "Choose a password.",
   minLength: { value: 8, message: LENGTH_MESSAGE },
   maxLength: { value: 72, message: LENGTH_MESSAGE },

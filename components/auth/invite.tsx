@@ -5,28 +5,24 @@ import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useForm } from "react-hook-form";
 import { api, ApiError, apiUrl } from "@/components/api/client";
-import { useSession, type User } from "@/components/api/use-session";
+import { useSession } from "@/components/api/use-session";
 import { CenteredPage } from "@/components/shell/centered-page";
-import { ROLE_LABELS, type Organization } from "@/components/shell/organization";
+import { ROLE_LABELS } from "@/components/shell/organization";
 import { WaitingPage } from "@/components/shell/waiting-page";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
+import type { User } from "@/lib/auth/schema";
+import type { InvitationPreview, Membership } from "@/lib/organizations/schema";
 import { CreateAccount, enterOrganization, type NewAccount } from "./create-account";
 import { EmailField, PasswordField } from "./credential-fields";
 import { signOut } from "./sign-out";
-
-interface Invitation {
-  email: string;
-  role: Organization["role"];
-  organization_name: string;
-}
 
 function JoinAsUser({ token, user }: { token: string; user: User }) {
   const form = useForm();
 
   async function join() {
     enterOrganization(
-      await api<Organization>({ method: "POST", path: "/api/invitations/accept", body: { token } }),
+      await api<Membership>({ method: "POST", path: "/api/invitations/accept", body: { token } }),
     );
   }
 
@@ -68,7 +64,8 @@ export function Invite() {
   const session = useSession();
   const preview = useQuery({
     queryKey: ["invitation", token],
-    queryFn: () => api<Invitation>({ method: "POST", path: "/api/invitations/preview", body: { token } }),
+    queryFn: () =>
+      api<InvitationPreview>({ method: "POST", path: "/api/invitations/preview", body: { token } }),
     enabled: token !== "",
   });
 

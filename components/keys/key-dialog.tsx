@@ -12,7 +12,7 @@ import type { Key, NewKey } from "@/lib/keys/schema";
 import type { Team } from "@/lib/organizations/schema";
 import { CallSnippets } from "./call-snippets";
 
-export const PERIOD_LABELS: Record<Key["budget_period"], string> = {
+const PERIOD_LABELS: Record<Key["budget_period"], string> = {
   total: "In total",
   day: "A day",
   month: "A month",

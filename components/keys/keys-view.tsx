@@ -2,7 +2,7 @@
 
 import { KeyRound, Plus } from "lucide-react";
 import { useDirectory } from "@/components/analytics/use-directory";
-import { ConfirmRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval } from "@/components/api/request-dialogs";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { useUrlState } from "@/components/api/use-url-state";
 import { formatDollars, plural } from "@/components/format/numbers";
@@ -43,12 +43,11 @@ export function KeysView() {
   const edit = (key?: Key) => open(<KeyDialog edited={key} onClose={close} />);
   const revoke = ({ id, name }: Key) =>
     open(
-      <ConfirmRequest
-        title="Revoke this key?"
+      <ConfirmRemoval
+        verb="Revoke"
+        noun="key"
+        path={`/api/keys/${id}`}
         description={`From the next call, ${name} gets 401. This cannot be undone. Its past calls stay.`}
-        confirmLabel="Revoke key"
-        danger
-        request={{ method: "DELETE", path: `/api/keys/${id}` }}
         onClose={close}
       />,
     );

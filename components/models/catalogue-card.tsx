@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { ModelName } from "@/components/analytics/model-name";
 import { useDirectory } from "@/components/analytics/use-directory";
-import { ConfirmRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval } from "@/components/api/request-dialogs";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { formatDollars } from "@/components/format/numbers";
 import { WriteButton } from "@/components/shell/write-button";
@@ -25,12 +25,10 @@ export function CatalogueCard({ providers }: { providers: Provider[] }) {
     open(<ModelDialog model={model} models={query.data ?? []} providers={providers} onClose={close} />);
   const remove = ({ id, name }: Model) =>
     open(
-      <ConfirmRequest
-        title="Delete this model?"
+      <ConfirmRemoval
+        noun="model"
+        path={`/api/models/${id}`}
         description={`From the next call, calls to ${name} get 404. Its past calls stay.`}
-        confirmLabel="Delete model"
-        danger
-        request={{ method: "DELETE", path: `/api/models/${id}` }}
         onClose={close}
       />,
     );

@@ -1,4 +1,4 @@
-import { ConfirmRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval } from "@/components/api/request-dialogs";
 import { WriteButton } from "@/components/shell/write-button";
 import { WriteMenu } from "@/components/shell/write-menu";
 import { Badge } from "@/components/ui/badge";
@@ -14,12 +14,10 @@ export function ProvidersCard({ providers }: { providers: Provider[] }) {
   const edit = (provider: Provider) => open(<ProviderDialog provider={provider} onClose={close} />);
   const remove = ({ id, name }: Provider) =>
     open(
-      <ConfirmRequest
-        title="Delete this provider?"
+      <ConfirmRemoval
+        noun="provider"
+        path={`/api/providers/${id}`}
         description={`${name} and its stored key go for good.`}
-        confirmLabel="Delete provider"
-        danger
-        request={{ method: "DELETE", path: `/api/providers/${id}` }}
         onClose={close}
       />,
     );

@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { ConfirmRequest, saveRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval, saveRequest } from "@/components/api/request-dialogs";
 import { useApiMutation } from "@/components/api/use-api-mutation";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { ROLE_LABELS } from "@/components/shell/organization";
@@ -57,12 +57,11 @@ export function MemberSettings() {
   }));
   const remove = ({ id, email }: Member) =>
     open(
-      <ConfirmRequest
-        title="Remove this member?"
+      <ConfirmRemoval
+        verb="Remove"
+        noun="member"
+        path={`/api/members/${id}`}
         description={`${email} loses access at once. Keys that they made keep working until you revoke them.`}
-        confirmLabel="Remove member"
-        danger
-        request={{ method: "DELETE", path: `/api/members/${id}` }}
         onClose={close}
       />,
     );

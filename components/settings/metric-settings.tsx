@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { useForm } from "react-hook-form";
-import { ConfirmRequest, saveRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval, saveRequest } from "@/components/api/request-dialogs";
 import { useApiMutation } from "@/components/api/use-api-mutation";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { WriteButton } from "@/components/shell/write-button";
@@ -74,12 +74,10 @@ export function MetricSettings() {
   const edit = (metric?: Metric) => open(<MetricDialog metric={metric} onClose={close} />);
   const remove = ({ id, name }: Metric) =>
     open(
-      <ConfirmRequest
-        title="Delete this metric?"
+      <ConfirmRemoval
+        noun="metric"
+        path={`/api/metrics/${id}`}
         description={`Feedback for ${name} will be refused. Finished tests keep their figures.`}
-        confirmLabel="Delete metric"
-        danger
-        request={{ method: "DELETE", path: `/api/metrics/${id}` }}
         onClose={close}
       />,
     );

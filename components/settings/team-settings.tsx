@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { ConfirmRequest, NameDialog, saveRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval, NameDialog, saveRequest } from "@/components/api/request-dialogs";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { formatCount } from "@/components/format/numbers";
 import { WriteButton } from "@/components/shell/write-button";
@@ -28,12 +28,10 @@ export function TeamSettings() {
     );
   const remove = ({ id, name }: Team) =>
     open(
-      <ConfirmRequest
-        title="Delete this team?"
+      <ConfirmRemoval
+        noun="team"
+        path={`/api/teams/${id}`}
         description={`The keys of ${name} keep working, with no team.`}
-        confirmLabel="Delete team"
-        danger
-        request={{ method: "DELETE", path: `/api/teams/${id}` }}
         onClose={close}
       />,
     );

@@ -6,8 +6,9 @@ import { api, goToSignIn } from "@/components/api/client";
 import { useSession } from "@/components/api/use-session";
 import { signOut } from "@/components/auth/sign-out";
 import { Button } from "@/components/ui/button";
+import type { Membership } from "@/lib/organizations/schema";
 import { CenteredPage } from "./centered-page";
-import { OrganizationContext, type Organization } from "./organization";
+import { OrganizationContext } from "./organization";
 import { recallOrganization, rememberOrganization } from "./remembered-organization";
 import { WaitingPage } from "./waiting-page";
 
@@ -18,7 +19,7 @@ export function OrganizationProvider({ children }: { children: ReactNode }) {
   const session = useSession();
   const memberships = useQuery({
     queryKey: ["organizations"],
-    queryFn: () => api<Organization[]>({ path: "/api/organizations" }),
+    queryFn: () => api<Membership[]>({ path: "/api/organizations" }),
   });
   const user = session.data?.user;
   const organizations = memberships.data;

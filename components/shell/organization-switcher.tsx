@@ -8,8 +8,9 @@ import { Field } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { Menu } from "@/components/ui/menu";
+import type { Membership } from "@/lib/organizations/schema";
 import { useSectionHref } from "./navigation";
-import { useOrganization, type Organization } from "./organization";
+import { useOrganization } from "./organization";
 import { SidebarButton } from "./sidebar-button";
 
 function NewOrganizationDialog({
@@ -23,7 +24,7 @@ function NewOrganizationDialog({
   const form = useForm<{ name: string }>();
 
   async function create({ name }: { name: string }) {
-    const created = await api<Organization>({
+    const created = await api<Membership>({
       method: "POST",
       path: "/api/organizations",
       body: { name: name.trim() },

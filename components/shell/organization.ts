@@ -1,19 +1,14 @@
 import { createContext, use } from "react";
-import type { User } from "@/components/api/use-session";
+import type { User } from "@/lib/auth/schema";
+import type { Membership } from "@/lib/organizations/schema";
 
 export const ROLE_LABELS = { owner: "Owner", org_admin: "Admin", member: "Member" };
 
-export interface Organization {
-  id: string;
-  name: string;
-  role: keyof typeof ROLE_LABELS;
-}
-
-interface CurrentOrganization extends Organization {
+interface CurrentOrganization extends Membership {
   canWrite: boolean;
   readOnlyReason: string | null;
   user: User;
-  organizations: Organization[];
+  organizations: Membership[];
   switchTo: (id: string) => void;
 }
 

@@ -3,7 +3,7 @@
 import { FileText, Plus } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { ConfirmRequest, NameDialog, saveRequest } from "@/components/api/request-dialogs";
+import { ConfirmRemoval, NameDialog, saveRequest } from "@/components/api/request-dialogs";
 import { useApiQuery } from "@/components/api/use-api-query";
 import { WriteButton } from "@/components/shell/write-button";
 import { WriteMenu } from "@/components/shell/write-menu";
@@ -53,12 +53,10 @@ export function TemplateList() {
       danger: true,
       onSelect: () =>
         open(
-          <ConfirmRequest
-            title="Delete this template?"
+          <ConfirmRemoval
+            noun="template"
+            path={`/api/prompts/${template.id}`}
             description={`Every version of ${template.name} goes for good, and calls that name it will be refused.`}
-            confirmLabel="Delete template"
-            danger
-            request={{ method: "DELETE", path: `/api/prompts/${template.id}` }}
             onClose={close}
           />,
         ),

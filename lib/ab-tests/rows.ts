@@ -40,7 +40,7 @@ export function findVariant({ variants }: TestRow, name: string): Variant | unde
 export const covers = (other: TestRow, test: TestRow): boolean =>
   other.model === null || (test.model !== null && lookupName(other.model) === lookupName(test.model));
 
-export function shadowOf(test: TestRow, others: TestRow[]): TestRow | undefined {
+function shadowOf(test: TestRow, others: TestRow[]): TestRow | undefined {
   if (test.status === "completed") return undefined;
   return others
     .filter((other) => takesCalls(other) && other.precedence < test.precedence && covers(other, test))

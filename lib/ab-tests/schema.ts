@@ -3,10 +3,10 @@ import { Goal } from "@/lib/analysis/goal";
 import { choice, Id, Name, Timestamp } from "@/lib/fields";
 import { isObject } from "@/lib/json/values";
 
-export const ASSIGNMENT_UNITS = ["key", "end_user", "custom", "request"] as const;
+const ASSIGNMENT_UNITS = ["key", "end_user", "custom", "request"] as const;
 export type AssignmentUnit = (typeof ASSIGNMENT_UNITS)[number];
 
-export const STREAMING_POLICIES = ["refuse", "measure"] as const;
+const STREAMING_POLICIES = ["refuse", "measure"] as const;
 export type StreamingPolicy = (typeof STREAMING_POLICIES)[number];
 
 export const TEST_STATUSES = ["draft", "running", "paused", "completed"] as const;

@@ -9,7 +9,7 @@ export const CurrentSession = z.object({ user: User.nullable() });
 export const ConfirmationRequired = z.object({ confirmation_required: z.literal(true) });
 
 // bcrypt reads 72 bytes and ignores the rest.
-export const NewPassword = z
+const NewPassword = z
   .string()
   .min(8, "must have at least 8 characters")
   .refine((password) => new TextEncoder().encode(password).length <= 72, "must have at most 72 bytes");

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { choice, Id, Name, Timestamp } from "@/lib/fields";
 import { BaseUrl } from "./base-url";
 
-export const PROVIDER_KINDS = ["openai", "anthropic", "simulated"] as const;
+const PROVIDER_KINDS = ["openai", "anthropic", "simulated"] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
 export const TOKEN_LIMIT_FIELDS = ["max_tokens", "max_completion_tokens"] as const;

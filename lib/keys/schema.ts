@@ -2,7 +2,7 @@ import { z } from "zod";
 import { choice, Dollars, Id, Name, Timestamp } from "@/lib/fields";
 
 export const KEY_PREFIX = "sk-nrouter-";
-export const BUDGET_PERIODS = ["total", "day", "month"] as const;
+const BUDGET_PERIODS = ["total", "day", "month"] as const;
 
 const PerMinute = z.int().min(1, "must be at least 1").max(2_000_000_000);
 

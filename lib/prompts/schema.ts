@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { choice, Id, Name, Timestamp } from "@/lib/fields";
 
-export const PROMPT_MODES = ["prepend", "replace"] as const;
+const PROMPT_MODES = ["prepend", "replace"] as const;
 export type PromptMode = (typeof PROMPT_MODES)[number];
 
 export const VersionDraft = z.strictObject({

@@ -27,7 +27,7 @@ export async function furnish(org, providerUrl) {
 }
 
 /** A good body for each write of `/api`, by its route or its action. */
-export function goodBodies({ ids, version }, providerUrl) {
+function goodBodies({ ids, version }, providerUrl) {
   const variants = twoVariants("large", {
     model: "small",
     config_override: { temperature: 0.5 },

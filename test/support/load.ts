@@ -34,7 +34,7 @@ export function startLoad(apps, model, width = 12) {
 }
 
 /** The ids of all of a test's results, from its export. */
-export async function resultIds(org, running) {
+async function resultIds(org, running) {
   const [header, ...lines] = (await org.read(running, "export")).trim().split("\r\n");
   const column = header.split(",").indexOf("id");
   return lines.map((line) => line.split(",")[column]);

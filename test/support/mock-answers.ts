@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 
 export const MOCK_TEXT = "Hello from the mock.";
-export const MOCK_USAGE = { input: 12, output: 5 };
+const MOCK_USAGE = { input: 12, output: 5 };
 
 const piecesOf = (text) => text.match(/\S*\s*/gu).filter(Boolean);
 

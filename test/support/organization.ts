@@ -5,7 +5,7 @@ import { readReply, signUp } from "./dashboard-client";
 import { until } from "./wait";
 
 /** Dollars per million tokens. */
-export const PRICING = { input: 2, cache_read: 0.2, cache_write: 2.5, output: 10 };
+const PRICING = { input: 2, cache_read: 0.2, cache_write: 2.5, output: 10 };
 
 export const HELLO = [{ role: "user", content: "Hello" }];
 

@@ -29,7 +29,7 @@ const STANDINGS: Record<
 function Row({ test, comparison }: { test: AbTest; comparison: Comparison }) {
   const index = test.variants.findIndex(({ name }) => name === comparison.variant);
   const standing = comparison.safeguard ?? comparison.outcome;
-  const { value, range } = effectOf(comparison.kind, comparison);
+  const { value, range } = effectOf(comparison, comparison);
   const change = changeFormat(comparison);
   const mean = (figure: number | null) => (
     <Figure value={figure} format={meanFormat(comparison)} reason="No value has been measured" />

@@ -18,12 +18,14 @@ export interface Effect {
   range?: [low: number, high: number];
 }
 
-export function effectOf(kind: Comparison["kind"], bounds: Bounds): Effect {
+export function effectOf({ kind, feedback }: Comparison, bounds: Bounds): Effect {
   const [value, low, high] =
     kind === "rate"
       ? [bounds.difference, bounds.lower, bounds.upper]
       : [bounds.lift, bounds.lift_lower, bounds.lift_upper];
-  return { value, range: low === null || high === null ? undefined : [low, high] };
+  if (low === null || high === null) return { value };
+  // What the gateway measures is never negative, so it cannot fall by more than all of it.
+  return { value, range: [feedback ? low : Math.max(low, -1), high] };
 }
 
 export const changeFormat = ({ kind }: Comparison): Formatter =>

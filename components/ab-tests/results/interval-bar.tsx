@@ -4,7 +4,7 @@ import { changeFormat, effectOf, limitOf } from "./effects";
 
 /** The interval on a scale that has no change in its middle, with the margin and what lies beyond it. */
 export function IntervalBar({ comparison, color }: { comparison: Comparison; color: string }) {
-  const { value, range } = effectOf(comparison.kind, comparison);
+  const { value, range } = effectOf(comparison, comparison);
   if (!range || value === null) {
     const reason =
       comparison.lower === null

@@ -20,10 +20,11 @@ export function IntervalHistory({ test, comparisons }: { test: AbTest; compariso
   if (!first) return null;
   const limit = limitOf(first);
 
-  function seriesOf(history: HistoryPoint[], { variant, metric, kind }: Comparison): TimeSeries {
+  function seriesOf(history: HistoryPoint[], comparison: Comparison): TimeSeries {
+    const { variant, metric } = comparison;
     const points = history.flatMap(({ time, comparisons: stored }) => {
       const bounds = stored.find((each) => each.variant === variant && each.metric === metric);
-      const effect = bounds && effectOf(kind, bounds);
+      const effect = bounds && effectOf(comparison, bounds);
       return effect?.range ? { ...effect, time } : [];
     });
     return { name: variant, variantIndex: test.variants.findIndex(({ name }) => name === variant), points };

@@ -9,6 +9,7 @@ import {
   formatPercent,
   plural,
 } from "@/components/format/numbers";
+import { NO_LATENCY, NO_PRICE, sampleNote } from "@/components/format/samples";
 import { capitalize } from "@/components/format/words";
 import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
@@ -16,12 +17,6 @@ import { Figure } from "@/components/ui/unknown";
 import { VariantLabel } from "@/components/ui/variant-label";
 import type { TestWithRollup, VariantRollup } from "@/lib/ab-tests/reports";
 import type { Analysis } from "@/lib/analysis/analysis";
-
-export const NO_PRICE = "No call had both a price and a token count";
-export const NO_LATENCY = "No call was timed";
-
-export const sampleNote = (samples: number, { requests }: VariantRollup, verb: string) =>
-  `${formatCount(samples)} of ${formatCount(requests)} ${verb}`;
 
 interface Props {
   test: TestWithRollup;

@@ -12,7 +12,7 @@ import {
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import type { TestWithRollup, Timeline, VariantRollup } from "@/lib/ab-tests/reports";
-import { NO_LATENCY, NO_PRICE, sampleNote } from "./rollup-card";
+import { NO_LATENCY, NO_PRICE, sampleNote } from "@/components/format/samples";
 
 interface Chart {
   title: string;

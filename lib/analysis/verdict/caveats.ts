@@ -31,8 +31,15 @@ export function notesOn(contest: Contest): Note[] {
   const variant = contest.challenger.name;
   const notes: Note[] = [];
 
+  // That dearer calls make dearer units is no news.
+  const isDearer = contest.findings.some(
+    ({ metric, comparison }) =>
+      isCost(metric.name) && comparison.role === "goal" && comparison.outcome === "worse",
+  );
+
   for (const finding of contest.findings) {
     const { role, outcome, safeguard } = finding.comparison;
+    if (isDearer && isCost(finding.metric.name)) continue;
     if (outcome === "worse" && role !== "goal" && safeguard !== "failed") {
       notes.push({
         reason: "metric_worse",

@@ -14,7 +14,7 @@ const MAX_OUTPUT_TOKENS = 50_000_000;
 /** Definitions that the model reads too. */
 const SCHEMA_FIELDS = ["tools", "functions", "response_format", "output_config", "text"];
 
-export function estimateInputTokens(asked: Asked, plan: Plan): number {
+function estimateInputTokens(asked: Asked, plan: Plan): number {
   const { texts, media, tokens } = inputOf(asked);
   let bytes = Buffer.byteLength(plan.prompt?.content ?? "");
   for (const text of texts) bytes += Buffer.byteLength(text);
