@@ -9,7 +9,10 @@ export const field = (scope, name) => scope.getByLabel(name, { exact: true });
 export const rowOf = (page, table, text) =>
   page.getByRole("table", { name: table, exact: true }).getByRole("row").filter({ hasText: text });
 
-export const goTo = (page, name) => link(page.getByRole("navigation"), name).click();
+export async function goTo(page, name) {
+  await link(page.getByRole("navigation"), name).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+}
 
 /** Fills text fields, and chooses in lists by an option's value or label. */
 export async function fill(scope, values) {
