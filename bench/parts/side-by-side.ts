@@ -24,7 +24,7 @@ export async function sideBySide({ quick }) {
 
   const buffered = await (quick
     ? compare([...gateways, metered], { warmUp: 3, seconds: 6, rounds: 1 })
-    : compare([provider, ...gateways, metered], { seconds: 15 }));
+    : compare([provider, ...gateways, metered], { seconds: 20 }));
   const [bare, portkey, splitlane, withMoney] = buffered.slice(-4);
   printLoad("Buffered calls, 64 connections", buffered);
   atLeast("Buffered calls a second, against Portkey", splitlane.perSecond / portkey.perSecond, 5);
