@@ -29,17 +29,14 @@ export function CreateAccount({ form, children }: { form: UseFormReturn<NewAccou
     else setUnconfirmedEmail(account.email);
   }
 
-  if (unconfirmedEmail) {
-    return (
-      <Banner title="Confirm your email address">
-        Open the link sent to {unconfirmedEmail}, then sign in.
-      </Banner>
-    );
-  }
-
   return (
     <Form form={form} onSubmit={signUp}>
       {children}
+      {unconfirmedEmail && (
+        <Banner title="Confirm your email address">
+          Open the link sent to {unconfirmedEmail}, then come back here and press the button again.
+        </Banner>
+      )}
       <FormError />
       <SubmitButton>Create account</SubmitButton>
     </Form>

@@ -1,6 +1,7 @@
 // The form holds text, as it is typed. These turn a test into that, and that into a test.
 import { numberText, readNumber, readShare, shareText } from "@/components/format/read-number";
 import type { AssignmentUnit, StreamingPolicy, TestDraft, Variant } from "@/lib/ab-tests/schema";
+import type { TokenLimitField } from "@/lib/catalog/schema";
 import type { PromptTemplate } from "@/lib/prompts/schema";
 
 export interface VariantValues {
@@ -11,6 +12,8 @@ export interface VariantValues {
   temperature: string;
   top_p: string;
   max_tokens: string;
+  /** The name that a draft made through the API gave its token limit. */
+  limit_field: TokenLimitField;
   seed: string;
 }
 
@@ -43,6 +46,7 @@ export const variantValues = ({
   temperature: numberText(override?.temperature),
   top_p: numberText(override?.top_p),
   max_tokens: numberText(override?.max_completion_tokens ?? override?.max_tokens),
+  limit_field: override?.max_completion_tokens === undefined ? "max_tokens" : "max_completion_tokens",
   seed: numberText(override?.seed),
 });
 
@@ -66,7 +70,7 @@ export const templateOf = (templates: PromptTemplate[], versionId: string | null
 
 function variantOf(values: VariantValues, templates: PromptTemplate[]): Variant {
   const overrides = (["temperature", "top_p", "max_tokens", "seed"] as const)
-    .map((key) => [key, readNumber(values[key])])
+    .map((key) => [key === "max_tokens" ? values.limit_field : key, readNumber(values[key])])
     .filter(([, value]) => value !== null);
   return {
     name: values.name,
