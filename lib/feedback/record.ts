@@ -3,6 +3,7 @@ import { Id } from "@/lib/fields";
 import type { Caller } from "@/lib/gateway/config";
 import { GatewayError, unavailable } from "@/lib/gateway/gateway-error";
 import { unitDigest } from "@/lib/gateway/selection/assign";
+import { hasText } from "@/lib/requests/indexed-text";
 import { storable } from "@/lib/storable-text";
 import { foldTotals } from "@/lib/totals/fold";
 import { type CheckedItem, readItems } from "./read-items";
@@ -21,7 +22,8 @@ interface Subject {
 const REQUESTS = `
   SELECT asked.position, r.id AS request_id, r.test_id, r.variant_name, r.unit_digest
   FROM jsonb_to_recordset($2) asked (position int, id uuid, text text), LATERAL (
-    SELECT * FROM splitlane.requests WHERE organization_id = $1 AND (id = asked.id OR provider_response_id = asked.text) LIMIT 2
+    SELECT * FROM splitlane.requests
+    WHERE organization_id = $1 AND (id = asked.id OR ${hasText("provider_response_id", "asked.text")}) LIMIT 2
   ) r`;
 
 const UNITS = `

@@ -6,6 +6,7 @@ import { Id } from "@/lib/fields";
 import { runtime } from "@/lib/runtime";
 import { storable } from "@/lib/storable-text";
 import { firstIdAt } from "./ids";
+import { hasText } from "./indexed-text";
 import type { RequestPage, RequestRow } from "./schema";
 
 type Derived = "cost" | "estimated_cost" | "total_tokens" | "unkeyed" | "created_at";
@@ -41,12 +42,9 @@ export function requestsWhere(orgId: string, filter: RowFilter): Conditions {
     .and("variant_name = ?", filter.variant)
     .and("success = ?", filter.success);
   if (!filter.search) return where;
-  // Each alternative is spelt as its index is.
   const id = where.param(Id.safeParse(filter.search).data ?? null);
-  return where.and(
-    `(id = ${id} OR provider_response_id = ? OR end_user = ? OR (unit = ? AND unit IS DISTINCT FROM end_user))`,
-    storable(filter.search),
-  );
+  const texts = (["provider_response_id", "end_user", "unit"] as const).map((column) => hasText(column, "?"));
+  return where.and(`(id = ${id} OR ${texts.join(" OR ")})`, storable(filter.search));
 }
 
 /** Newest first. Knowing the total lets the scan stop at the last match, however rare matches are. */

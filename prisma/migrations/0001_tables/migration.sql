@@ -470,12 +470,6 @@ CREATE INDEX "requests_test_id_id_idx" ON "requests"("test_id", "id") WHERE (tes
 
 CREATE INDEX "requests_failed_idx" ON "requests"("organization_id", "id") WHERE (NOT success);
 
-CREATE INDEX "requests_provider_response_id_idx" ON "requests"("provider_response_id") WHERE (provider_response_id IS NOT NULL);
-
-CREATE INDEX "requests_end_user_idx" ON "requests"("end_user") WHERE (end_user IS NOT NULL);
-
-CREATE INDEX "requests_unit_idx" ON "requests"("unit") WHERE ((unit IS NOT NULL) AND (unit IS DISTINCT FROM end_user));
-
 ALTER TABLE "organization_billing" ADD CONSTRAINT "organization_billing_organization_id_fkey" FOREIGN KEY ("organization_id") REFERENCES "organizations"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 ALTER TABLE "organization_billing" ADD CONSTRAINT "organization_billing_owner_user_id_fkey" FOREIGN KEY ("owner_user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -516,11 +510,10 @@ ALTER TABLE "key_meters" ADD CONSTRAINT "key_meters_key_id_fkey" FOREIGN KEY ("k
 
 -- What follows has no counterpart in schema.prisma.
 
--- These indexes only ever find equal values, and byte order is the cheapest to keep.
-ALTER TABLE "requests"
-    ALTER COLUMN "provider_response_id" TYPE TEXT COLLATE "C",
-    ALTER COLUMN "end_user" TYPE TEXT COLLATE "C",
-    ALTER COLUMN "unit" TYPE TEXT COLLATE "C";
+-- These only ever find equal values. New ones land all over an index, so it must be small to stay in memory.
+CREATE INDEX "requests_provider_response_id_idx" ON "requests"(hashtext(provider_response_id)) WHERE provider_response_id IS NOT NULL;
+CREATE INDEX "requests_end_user_idx" ON "requests"(hashtext(end_user)) WHERE end_user IS NOT NULL;
+CREATE INDEX "requests_unit_idx" ON "requests"(hashtext(unit)) WHERE unit IS NOT NULL AND unit IS DISTINCT FROM end_user;
 
 -- Free space on each page lets an update stay there and leave the index alone.
 ALTER TABLE "unit_totals" SET (fillfactor = 80);
