@@ -1,4 +1,5 @@
 import { plainDollars } from "@/lib/billing/money";
+import { binaryRows } from "@/lib/db/binary-rows";
 import type { Sql } from "@/lib/db/sql";
 import { Batcher } from "./batcher";
 import type { Caller } from "./config";
@@ -17,17 +18,25 @@ interface Asking {
   tokens: number;
 }
 
+const admissionRows = binaryRows<Asking>({
+  request_id: "uuid",
+  organization_id: "uuid",
+  key_id: "uuid",
+  hold_nanos: "bigint",
+  tokens: "bigint",
+});
+
 interface Decision {
   request_id: string;
   refusal: "rpm" | "tpm" | "budget" | "credits" | null;
-  minute_start: Date;
+  minute_start_ms: number;
   retry_seconds: number;
 }
 
 /** What an admitted call has reserved, to be settled with its row. */
 export interface Ticket {
   tokens: number;
-  minuteStart: string;
+  minuteStart: number;
 }
 
 export const isMetered = (caller: Caller): boolean =>
@@ -61,7 +70,7 @@ export class Admission {
 
   private readonly batcher = new Batcher(async (calls: Asking[]) => {
     const rows = await this.sql.query<Decision>("SELECT * FROM splitlane.admit_calls($1, $2)", [
-      JSON.stringify(calls),
+      admissionRows(calls),
       HOLD_SECONDS,
     ]);
     const decisions = new Map(rows.map((row) => [row.request_id, row]));
@@ -84,7 +93,7 @@ export class Admission {
     if (!decision) throw new Error("A call was neither admitted nor refused");
     if (decision.refusal) throw refusalFor(decision, reservation);
     if (holds) this.liveHolds.add(requestId);
-    return { tokens: reservation.tokens, minuteStart: decision.minute_start.toISOString() };
+    return { tokens: reservation.tokens, minuteStart: decision.minute_start_ms };
   }
 
   /** The call is over, so its hold is no longer renewed. */

@@ -10,18 +10,21 @@ import type { TimedAnswer } from "../providers/send";
 import type { Placement } from "../selection/select";
 
 /** A `splitlane.settlement`. */
-interface Settlement {
+export interface Settlement {
   request_id: string;
   organization_id: string;
   key_id: string;
   charge_nanos: number;
   extra_tokens: number;
-  minute_start: string;
+  minute_start: number;
 }
 
-/** All that is written for one call. The spool keeps it as JSON, so its shape is a stored format. */
+/**
+ * All that is written for one call, with times in milliseconds since 1970. The spool keeps it as JSON,
+ * so its shape is a stored format.
+ */
 export interface Entry {
-  row: Omit<StoredRequest, "created_at"> & { created_at: string };
+  row: Omit<StoredRequest, "created_at"> & { created_at: number };
   settlement: Settlement | null;
 }
 
@@ -66,7 +69,7 @@ export function entryFor(call: FinishedCall): Entry {
     row: {
       organization_id: caller.orgId,
       id,
-      created_at: call.at.toISOString(),
+      created_at: call.at.getTime(),
       key_id: caller.keyId,
       user_id: caller.userId,
       team_id: caller.teamId,

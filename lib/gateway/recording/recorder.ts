@@ -5,6 +5,7 @@ import { log } from "@/lib/log";
 import { Batcher } from "../batcher";
 import type { Entry } from "./entry";
 import type { Spool } from "./spool";
+import { writeEntries } from "./write-entries";
 
 const COMMIT_WAIT_MS = 2000;
 const RETRY_MS = 100;
@@ -65,12 +66,8 @@ export class Recorder {
 
   /** If the database refuses the data, each entry goes alone, so that one bad row costs only itself. */
   private async commit(entries: Entry[]): Promise<void> {
-    const settlements = entries.flatMap(({ settlement }) => settlement ?? []);
     try {
-      await this.sql.query("SELECT splitlane.record_calls($1, $2)", [
-        JSON.stringify(entries.map(({ row }) => row)),
-        settlements.length > 0 ? JSON.stringify(settlements) : null,
-      ]);
+      await writeEntries(this.sql, entries);
     } catch (err) {
       if (!isBadData(err)) throw err;
       if (entries.length > 1) {

@@ -32,11 +32,10 @@ END $$;
 CREATE TYPE admission AS (request_id uuid, organization_id uuid, key_id uuid, hold_nanos bigint, tokens bigint);
 
 -- Takes each call's hold and its share of the key's minute, or names the limit that it would pass.
-CREATE FUNCTION admit_calls(batch jsonb, hold_seconds int)
-RETURNS TABLE (request_id uuid, refusal text, minute_start timestamptz, retry_seconds int)
+CREATE FUNCTION admit_calls(calls admission[], hold_seconds int)
+RETURNS TABLE (request_id uuid, refusal text, minute_start_ms bigint, retry_seconds int)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-  calls splitlane.admission[] := ARRAY(SELECT a FROM jsonb_populate_recordset(NULL::splitlane.admission, batch) a);
   admitted splitlane.admission[] := '{}';
   asked record;
   account_id uuid;
@@ -71,7 +70,7 @@ BEGIN
       tokens_left := asked.tokens_left;
     END IF;
     request_id := asked.request_id;
-    minute_start := asked.start;
+    minute_start_ms := date_part('epoch', asked.start) * 1000;
     retry_seconds := least(60, ceil(60 - date_part('epoch', now() - asked.start)));
     refusal := CASE
       WHEN requests_left < 1 THEN 'rpm'
@@ -145,12 +144,12 @@ END $$;
 
 -- Writes the calls' rows, queues them for the totals and settles their money. A row that is already
 -- there is passed over with its settlement, so a batch can be sent again.
-CREATE FUNCTION record_calls(calls json, settlements jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION record_calls(calls requests[], settlements settlement[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   written uuid[];
 BEGIN
   WITH inserted AS (
-    INSERT INTO splitlane.requests SELECT * FROM json_populate_recordset(NULL::splitlane.requests, calls)
+    INSERT INTO splitlane.requests SELECT * FROM unnest(calls)
     ON CONFLICT DO NOTHING RETURNING organization_id, id
   ), queued AS (
     INSERT INTO splitlane.pending_batches (organization_id, request_ids)
@@ -159,8 +158,9 @@ BEGIN
   SELECT array_agg(id) INTO written FROM inserted;
 
   IF settlements IS NOT NULL THEN
-    PERFORM splitlane.settle_calls(ARRAY(
-      SELECT s FROM jsonb_populate_recordset(NULL::splitlane.settlement, settlements) s WHERE s.request_id = ANY (written)
-    ));
+    IF cardinality(written) IS DISTINCT FROM cardinality(calls) THEN
+      settlements := ARRAY(SELECT s FROM unnest(settlements) s WHERE s.request_id = ANY (written));
+    END IF;
+    PERFORM splitlane.settle_calls(settlements);
   END IF;
 END $$;
