@@ -16,7 +16,13 @@ export interface Database {
 }
 
 function createPool(config: pg.PoolConfig): pg.Pool {
-  const pool = new pg.Pool({ application_name: "splitlane", keepAlive: true, ...config });
+  // A new connection has to plan every statement again, so an idle one outlasts the pauses of background work.
+  const pool = new pg.Pool({
+    application_name: "splitlane",
+    keepAlive: true,
+    idleTimeoutMillis: 300_000,
+    ...config,
+  });
   pool.on("error", (err) => log.warn({ err }, "An idle database connection failed"));
   // A connection that fails while it is lent out fails its query too; unheard, it would end the process.
   pool.on("connect", (client) => client.on("error", () => {}));
@@ -96,7 +102,6 @@ async function openServer(connectionString: string): Promise<Database> {
     connectionString,
     max: 6,
     options: prepared ? "-c plan_cache_mode=force_generic_plan -c enable_seqscan=off -c jit=off" : undefined,
-    idleTimeoutMillis: 300_000,
     connectionTimeoutMillis: 2_000,
     query_timeout: 3_000,
   });

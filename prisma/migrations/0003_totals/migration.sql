@@ -19,7 +19,14 @@ LANGUAGE sql IMMUTABLE AS $$
     ('incomplete_rate', u.incomplete, u.finished)
 $$;
 
-CREATE FUNCTION fold_usage(organization uuid, batch requests[]) RETURNS void LANGUAGE plpgsql AS $$
+-- What the totals need of a row. `test_exists` is false for a call that ended after its test was deleted.
+CREATE TYPE counted_call AS (
+  created_at timestamptz, cost_nanos bigint, estimate_nanos bigint, key_id uuid, team_id uuid, test_id uuid, rollout_id uuid,
+  unit_digest uuid, latency_ms int, ttft_ms int, input_tokens int, output_tokens int, success boolean, aborted boolean,
+  fallback boolean, incomplete boolean, test_exists boolean, served_model text, variant_name text, unit text
+);
+
+CREATE FUNCTION fold_usage(organization uuid, batch counted_call[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   none CONSTANT uuid := '00000000-0000-0000-0000-000000000000';
 BEGIN
@@ -58,43 +65,46 @@ BEGIN
     latency_samples = t.latency_samples + excluded.latency_samples, latency_ms = t.latency_ms + excluded.latency_ms;
 END $$;
 
-CREATE FUNCTION fold_variants(results requests[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION fold_variants(batch counted_call[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+  WITH by_latency AS MATERIALIZED (
+    SELECT r.test_id, r.variant_name, r.unit_digest IS NULL AS unkeyed, r.latency_ms, count(*) AS calls,
+      count(r.cost_nanos) AS cost_samples, sum(r.cost_nanos) AS cost_nanos, sum(r.input_tokens::bigint + r.output_tokens) AS tokens,
+      count(*) FILTER (WHERE NOT r.success) AS errors, count(*) FILTER (WHERE r.aborted) AS aborted,
+      count(*) FILTER (WHERE r.fallback) AS fallbacks
+    FROM unnest(batch) r WHERE r.test_exists GROUP BY 1, 2, 3, 4
+  ), bucketed AS (
+    INSERT INTO splitlane.latency_buckets AS t (test_id, variant_name, latency_ms, calls)
+    SELECT test_id, variant_name, round(latency_ms, least(0, 2 - length(latency_ms::text))), sum(calls - errors)
+    FROM by_latency WHERE calls > errors AND latency_ms IS NOT NULL AND NOT unkeyed GROUP BY 1, 2, 3
+    ON CONFLICT ON CONSTRAINT latency_buckets_pkey DO UPDATE SET calls = t.calls + excluded.calls
+  )
   INSERT INTO splitlane.variant_totals AS t (
     test_id, variant_name, unkeyed, calls, latency_samples, latency_ms, cost_samples, cost_nanos, tokens, errors, aborted, fallbacks
   )
-  SELECT r.test_id, r.variant_name, r.unit_digest IS NULL, count(*),
-    count(r.latency_ms), coalesce(sum(r.latency_ms), 0), count(r.cost_nanos), coalesce(sum(r.cost_nanos), 0),
-    coalesce(sum(r.input_tokens::bigint + r.output_tokens), 0), count(*) FILTER (WHERE NOT r.success),
-    count(*) FILTER (WHERE r.outcome = 'client_aborted'), count(*) FILTER (WHERE r.fallback)
-  FROM unnest(results) r GROUP BY 1, 2, 3
+  SELECT test_id, variant_name, unkeyed, sum(calls),
+    coalesce(sum(calls) FILTER (WHERE latency_ms IS NOT NULL), 0), coalesce(sum(latency_ms * calls), 0),
+    sum(cost_samples), coalesce(sum(cost_nanos), 0), coalesce(sum(tokens), 0), sum(errors), sum(aborted), sum(fallbacks)
+  FROM by_latency GROUP BY 1, 2, 3
   ON CONFLICT ON CONSTRAINT variant_totals_pkey DO UPDATE SET
     calls = t.calls + excluded.calls,
     latency_samples = t.latency_samples + excluded.latency_samples, latency_ms = t.latency_ms + excluded.latency_ms,
     cost_samples = t.cost_samples + excluded.cost_samples, cost_nanos = t.cost_nanos + excluded.cost_nanos,
     tokens = t.tokens + excluded.tokens, errors = t.errors + excluded.errors,
     aborted = t.aborted + excluded.aborted, fallbacks = t.fallbacks + excluded.fallbacks;
-
-  INSERT INTO splitlane.latency_buckets AS t (test_id, variant_name, latency_ms, calls)
-  SELECT test_id, variant_name, round(latency_ms, least(0, 2 - length(latency_ms::text))), sum(calls)
-  FROM (
-    SELECT r.test_id, r.variant_name, r.latency_ms, count(*) AS calls FROM unnest(results) r
-    WHERE r.success AND r.latency_ms IS NOT NULL AND r.unit_digest IS NOT NULL GROUP BY 1, 2, 3
-  ) exact GROUP BY 1, 2, 3
-  ON CONFLICT ON CONSTRAINT latency_buckets_pkey DO UPDATE SET calls = t.calls + excluded.calls;
 END $$;
 
 -- A variant's sums move by taking out each changed unit as it was, and putting it back as it is.
-CREATE FUNCTION fold_units(results requests[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION fold_units(batch counted_call[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   WITH added AS MATERIALIZED (
-    SELECT r.test_id, r.unit_digest, r.variant_name, min(r.unit) AS unit, count(*) AS calls,
+    SELECT r.test_id, r.unit_digest, r.variant_name, min(r.unit COLLATE "C") AS unit, count(*) AS calls,
       count(r.cost_nanos) AS priced, coalesce(sum(r.cost_nanos), 0) AS cost_nanos,
       count(r.latency_ms) FILTER (WHERE r.success) AS timed, coalesce(sum(r.latency_ms) FILTER (WHERE r.success), 0) AS latency_ms,
       count(r.ttft_ms) FILTER (WHERE r.success) AS first_tokens, coalesce(sum(r.ttft_ms) FILTER (WHERE r.success), 0) AS ttft_ms,
       count(*) FILTER (WHERE NOT r.success OR r.fallback) AS unanswered,
       count(r.incomplete) AS finished, count(*) FILTER (WHERE r.incomplete) AS incomplete
-    FROM unnest(results) r WHERE r.unit_digest IS NOT NULL GROUP BY 1, 2, 3
+    FROM unnest(batch) r WHERE r.test_exists AND r.unit_digest IS NOT NULL GROUP BY 1, 2, 3
   ), stored AS (
     INSERT INTO splitlane.unit_totals AS u (
       test_id, unit_digest, variant_name, unit, calls, priced, cost_nanos, timed, latency_ms, first_tokens, ttft_ms,
@@ -160,8 +170,7 @@ CREATE FUNCTION fold_totals(organization uuid, last_batch bigint, max_calls int)
 LANGUAGE plpgsql SET work_mem = '64MB' SET jit = off SET plan_cache_mode = force_custom_plan SET random_page_cost = 1.1 AS $$
 DECLARE
   ids uuid[];
-  calls splitlane.requests[];
-  results splitlane.requests[];
+  calls splitlane.counted_call[];
 BEGIN
   PERFORM splitlane.lock_totals(organization);
 
@@ -176,17 +185,19 @@ BEGIN
   SELECT array_agg(id) INTO ids FROM taken, unnest(request_ids) id;
   IF ids IS NULL THEN RETURN false; END IF;
 
+  -- OFFSET 0 keeps this a look-up for each id, whatever the planner believes of the table's size.
   calls := ARRAY(
-    SELECT (SELECT r FROM splitlane.requests r WHERE r.organization_id = organization AND r.id = wanted) FROM unnest(ids) wanted
+    SELECT ROW(
+      r.created_at, r.cost_nanos, r.estimate_nanos, r.key_id, r.team_id, r.test_id, r.rollout_id,
+      r.unit_digest, r.latency_ms, r.ttft_ms, r.input_tokens, r.output_tokens, r.success, r.outcome = 'client_aborted',
+      r.fallback, r.incomplete, r.test_id IN (SELECT id FROM splitlane.ab_tests WHERE organization_id = organization),
+      r.served_model, r.variant_name, r.unit
+    )::splitlane.counted_call
+    FROM unnest(ids) wanted, LATERAL (SELECT * FROM splitlane.requests WHERE organization_id = organization AND id = wanted OFFSET 0) r
   );
   PERFORM splitlane.fold_usage(organization, calls);
-
-  -- A call can end after its test has been deleted.
-  results := ARRAY(
-    SELECT c FROM unnest(calls) c WHERE c.test_id IN (SELECT id FROM splitlane.ab_tests WHERE organization_id = organization)
-  );
-  PERFORM splitlane.fold_variants(results);
-  PERFORM splitlane.fold_units(results);
+  PERFORM splitlane.fold_variants(calls);
+  PERFORM splitlane.fold_units(calls);
   RETURN cardinality(ids) >= max_calls;
 END $$;
 
