@@ -97,7 +97,17 @@ export function createGateway({ callSql, sql, vault, spoolFolder }: GatewayOptio
         assignmentKey,
         counted: true,
       });
-      return serve(services, { id, at, caller, asked, line, passed, placement, plan, playground: false });
+      return await serve(services, {
+        id,
+        at,
+        caller,
+        asked,
+        line,
+        passed,
+        placement,
+        plan,
+        playground: false,
+      });
     },
 
     /** Billed and logged like any call, but it adds no result to a test. */

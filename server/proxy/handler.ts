@@ -43,7 +43,7 @@ async function route(
     requireMethod(request, "POST");
     const text = await readBody(request);
     const passed = { headers: pickHeaders(headers, PASSED_ON), query };
-    return gateway.call({
+    return await gateway.call({
       id: call.id,
       at: call.at,
       line: call.line,

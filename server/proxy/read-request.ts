@@ -29,13 +29,8 @@ export function assignmentKeyOf(headers: IncomingHttpHeaders): string | null {
   return isUtf8(bytes) ? bytes.toString() : value;
 }
 
-export async function readBody(request: IncomingMessage): Promise<string> {
-  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge();
-  const encoding = request.headers["content-encoding"];
-  if (encoding && encoding !== "identity")
-    throw invalidRequest("Compressed bodies are not supported: leave Content-Encoding out");
-
-  const bytes = await new Promise<Buffer>((resolve, reject) => {
+function awaitBytes(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
     const cutOff = () => reject(invalidRequest("The body was cut off"));
     if (request.destroyed) return cutOff();
     let chunks: Buffer[] = [];
@@ -49,5 +44,14 @@ export async function readBody(request: IncomingMessage): Promise<string> {
     });
     request.on("end", () => resolve(Buffer.concat(chunks.splice(0)))).on("error", cutOff);
   });
-  return decodeBody(bytes);
+}
+
+export async function readBody(request: IncomingMessage): Promise<string> {
+  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge();
+  const encoding = request.headers["content-encoding"];
+  if (encoding && encoding !== "identity")
+    throw invalidRequest("Compressed bodies are not supported: leave Content-Encoding out");
+  // A small body has arrived whole while its key was being checked.
+  const arrived = request.complete ? (request.read() as Buffer | null) : null;
+  return decodeBody(arrived ?? (await awaitBytes(request)));
 }

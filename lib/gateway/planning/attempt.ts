@@ -10,6 +10,7 @@ import type { WireFormat } from "../formats/wire-format";
 import { Unservable } from "../gateway-error";
 import type { Asked } from "./asked";
 import { applySampling, applyTokenLimit, askForUsage, dropRefused, overriddenLimit } from "./parameters";
+import { PROMPT_FIELDS } from "./prompt";
 
 /** A call made ready for one model. */
 export interface Attempt {
@@ -22,7 +23,7 @@ export interface Attempt {
 
 /** What all of a call's attempts share. */
 export interface Shaping {
-  /** The caller's body with the prompt in it and our own fields out. */
+  /** The caller's body with the prompt in it. */
   text: ObjectText;
   override: ConfigOverride | null;
   /** The model that the caller asked for, if the catalogue has it. */
@@ -70,6 +71,7 @@ export function planAttempt(asked: Asked, shaping: Shaping, model: ModelRoute): 
   if (moved) checkMove(asked, shaping, model);
 
   let body = shaping.text.copy();
+  for (const field of PROMPT_FIELDS) body.delete(field);
   if (translation) {
     // What is about to be replaced or dropped must not be the reason that translation fails.
     for (const field of Object.keys(override ?? {}))

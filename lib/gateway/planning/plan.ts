@@ -3,7 +3,7 @@ import type { OrganizationConfig, Prompt, RoutedVariant } from "../config";
 import { invalidRequest, modelNotFound, Unservable } from "../gateway-error";
 import type { Asked } from "./asked";
 import { type Attempt, planAttempt, type Shaping } from "./attempt";
-import { PROMPT_FIELDS, promptFor } from "./prompt";
+import { promptFor } from "./prompt";
 
 /** How a call will be served. */
 export interface Plan {
@@ -28,9 +28,8 @@ export function planCall(asked: Asked, config: OrganizationConfig, assigned: Ass
   if (!model) throw modelNotFound(variant?.model ?? asked.model);
   const home = requested ?? config.models.get(assigned?.control.model ?? "") ?? model;
 
-  const text = asked.text.copy();
-  for (const field of PROMPT_FIELDS) text.delete(field);
   const prompt = promptFor(asked, config, variant?.prompt ?? null);
+  const text = prompt ? asked.text.copy() : asked.text;
   if (prompt) asked.format.injectPrompt(text, asked.body, prompt.content, prompt.mode);
 
   const shaping = { text, override: variant?.override ?? null, requested, homeProviderId: home.provider.id };

@@ -14,6 +14,9 @@ const DECODERS = new Map<string, () => Transform>([
 
 export class ReplyTooLarge extends Error {}
 
+const joined = (chunks: Buffer[]): Buffer =>
+  chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+
 /**
  * One HTTP call to a provider, which can be stopped at any point. It takes undici's callbacks itself,
  * since a stream and an abort signal for each call would cost more than the rest of the exchange.
@@ -26,8 +29,8 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
   private decoder: Transform | null = null;
   /** Where the body comes from, unless that is straight from the connection. */
   private source: Readable | null = null;
-  /** What came before anyone was reading. */
-  private readonly early: Buffer[] = [];
+  /** What the reader has not been given yet. */
+  private readonly unread: Buffer[] = [];
   private onHead: ((head: ReplyHead) => void) | null = null;
   private onChunk: ((chunk: Buffer) => void) | null = null;
   private onEnd: (() => void) | null = null;
@@ -45,15 +48,18 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
     });
   }
 
-  /** Resolves at the body's end. Whatever `onChunk` throws ends the exchange. */
+  /**
+   * Gives `onChunk` all that has arrived together as one chunk, and resolves at the body's end.
+   * Whatever `onChunk` throws ends the exchange.
+   */
   read(onChunk: (chunk: Buffer) => void): Promise<void> {
     return new Promise((resolve, reject) => {
+      if (this.unread.length > 0) onChunk(joined(this.unread.splice(0)));
+      if (this.failure) return reject(this.failure);
+      if (this.ended) return resolve();
       this.onEnd = resolve;
       this.onFailure = reject;
       this.onChunk = onChunk;
-      for (const chunk of this.early.splice(0)) onChunk(chunk);
-      if (this.failure) reject(this.failure);
-      else if (this.ended) resolve();
     });
   }
 
@@ -66,7 +72,7 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
       if (size > maxBytes) throw new ReplyTooLarge();
       chunks.push(chunk);
     });
-    return Buffer.concat(chunks, size);
+    return joined(chunks);
   }
 
   pause(): void {
@@ -124,20 +130,27 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
 
   private take(chunk: Buffer): void {
     if (this.failure) return;
+    if (this.unread.push(chunk) === 1 && this.onChunk) queueMicrotask(() => this.handOver());
+  }
+
+  private handOver(): void {
+    if (!this.onChunk || this.unread.length === 0) return;
     try {
-      if (this.onChunk) this.onChunk(chunk);
-      else this.early.push(chunk);
+      this.onChunk(joined(this.unread.splice(0)));
     } catch (error) {
       this.fail(error as Error);
     }
   }
 
   private end(): void {
+    this.handOver();
     this.ended = true;
     this.onEnd?.();
   }
 
   private fail(error: Error): void {
+    // What came before the failure still counts.
+    this.handOver();
     if (this.failure) return;
     this.failure = error;
     this.onFailure?.(error);

@@ -59,33 +59,27 @@ export class StreamRelay {
       },
     });
     let size = 0;
-    let flushIsDue = false;
-    const flush = () => {
-      flushIsDue = false;
-      this.flush(exchange, line);
-    };
 
     return new Promise<StreamEvent>((resolve, reject) => {
       const onChunk = (chunk: Buffer) => {
         if (this.closing) return;
         size += chunk.length;
         if (size > MAX_STREAM_BYTES) throw new ReplyTooLarge();
-        // Events that arrived together leave together, in one write.
-        if (!flushIsDue) queueMicrotask(flush);
-        flushIsDue = true;
         parser.feed(decoder.write(chunk));
+        this.flush(exchange, line);
         if (this.closing) resolve(this.closing);
       };
       const onEnd = () => {
+        if (this.closing) return;
         // Some servers leave out the last blank line, or the [DONE] after a finish reason.
-        if (!this.closing) parser.feed("\n\n");
+        parser.feed("\n\n");
         if (this.closing || (this.format.completionStyle && this.reading.finishReason))
           return resolve(this.closing ?? DONE);
         throw providerFailed(this.attempt.model.provider, "ended its stream before the answer was complete");
       };
       exchange.read(onChunk).then(onEnd).catch(reject);
     })
-      .finally(flush)
+      .finally(() => this.flush(exchange, line))
       .then((closing) => formatEvents(this.translator?.end() ?? [closing]));
   }
 
