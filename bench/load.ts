@@ -86,8 +86,11 @@ export async function runRound(target, { connections = 64, seconds, bodyOf = bod
   return figures;
 }
 
-/** Warms each target up, then takes them in turn, in the opposite order each round. Gives each one's medians. */
-export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 3, ...load } = {}) {
+/**
+ * Warms each target up, then takes them in turn, in the opposite order each round. Gives each one's
+ * medians, and the `rounds` that they come from.
+ */
+export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 7, ...load } = {}) {
   const results = new Map(targets.map((target) => [target, []]));
   for (const target of targets) await runRound(target, { ...load, seconds: warmUp });
   for (let round = 0; round < rounds; round++) {
@@ -96,6 +99,7 @@ export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 3, .
   }
   return [...results].map(([{ name }, taken]) => ({
     name,
+    rounds: taken,
     ...Object.fromEntries(
       ["perSecond", "cpu", "p50", "p99", "megabytes"].map((key) => [
         key,

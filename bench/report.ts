@@ -1,3 +1,5 @@
+import { median } from "./load";
+
 export const figure = (value) =>
   value.toLocaleString(
     "en-US",
@@ -34,12 +36,30 @@ export const printLoad = (title, results) =>
     ]),
   );
 
+/** One target's figure over another's in each round. The two are taken moments apart, so a machine's drift cancels. */
+export const ratios = (key, over, under) =>
+  over.rounds.map((round, index) => round[key] / under.rounds[index][key]);
+
 const goals = [];
 
-export const atLeast = (measure, value, goal, unit = "×") =>
-  goals.push([measure, figure(value) + unit, `≥ ${figure(goal)}${unit}`, value >= goal ? "met" : "MISSED"]);
-export const atMost = (measure, value, goal, unit = "×") =>
-  goals.push([measure, figure(value) + unit, `≤ ${figure(goal)}${unit}`, value <= goal ? "met" : "MISSED"]);
+/** `measured` is one value, or one for each round, of which the median counts. */
+const goalOf =
+  (sign, holds) =>
+  (measure, measured, goal, unit = "×") => {
+    const values = [measured].flat();
+    const value = median(values);
+    const range = values.length > 1 ? `${figure(Math.min(...values))} to ${figure(Math.max(...values))}` : "";
+    goals.push([
+      measure,
+      figure(value) + unit,
+      range,
+      `${sign} ${figure(goal)}${unit}`,
+      holds(value, goal) ? "met" : "MISSED",
+    ]);
+  };
+
+export const atLeast = goalOf("≥", (value, goal) => value >= goal);
+export const atMost = goalOf("≤", (value, goal) => value <= goal);
 
 export const printGoals = () =>
-  goals.length > 0 && printTable("Goals", ["Measure", "Measured", "Goal", ""], goals);
+  goals.length > 0 && printTable("Goals", ["Measure", "Measured", "Rounds", "Goal", ""], goals);

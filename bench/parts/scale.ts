@@ -3,7 +3,7 @@ import { query } from "../../test/support/postgres";
 import { inParallel } from "../../test/support/wait";
 import { compare, median } from "../load";
 import { startProvider } from "../peers";
-import { atLeast, atMost, figure, printLoad, printTable } from "../report";
+import { atLeast, atMost, figure, printLoad, printTable, ratios } from "../report";
 import { seed } from "../seed";
 import { splitlaneTarget, startInstallation } from "../splitlane";
 
@@ -84,22 +84,19 @@ export async function scale({ rows }) {
   const [tenth, full] = [await targetNamed("A tenth"), await targetNamed(`${figure(rows)} rows stored`)];
   await seed(tenth, rows / 10, rows / 100);
   await seed(full, rows, rows / 10);
-  const [{ bytes }] = await query(
+  const [bytes] = await query(
     full.databaseUrl,
-    "SELECT pg_database_size(current_database())::float8 AS bytes",
+    "SELECT pg_total_relation_size('splitlane.requests')::float8 AS calls, pg_total_relation_size('splitlane.unit_totals')::float8 AS units",
   );
   console.log(
-    `\n${figure(rows)} rows over ${figure(rows / 10)} units take ${figure(bytes / rows)} bytes each, with indexes and totals.`,
+    `\nWith its indexes, a call takes ${figure(bytes.calls / rows)} bytes and a unit ${figure(bytes.units / (rows / 10))}.`,
   );
   await compareReads(tenth, full);
 
   const polled = { ...full, name: "The same, with a page open", beside: () => pollPage(full) };
   const results = await compare([await targetNamed("Empty at the start"), full, polled], { seconds: 15 });
   printLoad("Buffered calls by size of database, 64 connections", results);
-  atLeast("Throughput at full size, against empty", results[1].perSecond / results[0].perSecond, 0.8);
-  atLeast(
-    "Throughput with a test's page open, against closed",
-    results[2].perSecond / results[1].perSecond,
-    0.9,
-  );
+  const [empty, closed, open] = results;
+  atLeast("Throughput at full size, against empty", ratios("perSecond", closed, empty), 0.8);
+  atLeast("Throughput with a test's page open, against closed", ratios("perSecond", open, closed), 0.9);
 }

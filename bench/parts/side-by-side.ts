@@ -1,49 +1,59 @@
 import { bodies, compare } from "../load";
 import { startBareProxy, startPortkey, startProvider } from "../peers";
-import { atLeast, atMost, printLoad } from "../report";
+import { atLeast, atMost, printLoad, ratios } from "../report";
 import { KEYS, splitlaneTarget, startInstallation } from "../splitlane";
+
+async function buffered(targets, options) {
+  const results = await compare(targets, options);
+  const [bare, splitlane, portkey, metered] = results.slice(-4);
+  printLoad("Buffered calls, 64 connections", results);
+  atLeast("Buffered calls a second, against Portkey", ratios("perSecond", splitlane, portkey), 5);
+  atLeast("The same, against the bare proxy", ratios("perSecond", splitlane, bare), 0.4);
+  atLeast("With a credit balance and key budgets, against Portkey", ratios("perSecond", metered, portkey), 3);
+  atMost("p99 at 64 connections, against Portkey", ratios("p99", splitlane, portkey), 1 / 3);
+  atMost("Memory under load, against Portkey", ratios("megabytes", splitlane, portkey), 0.7);
+}
+
+async function oneConnection(targets) {
+  const results = await compare(targets, { connections: 1, seconds: 5 });
+  const [direct, , splitlane, portkey] = results;
+  const added = ({ rounds }) => ({
+    rounds: rounds.map(({ p50 }, index) => ({ p50: p50 - direct.rounds[index].p50 })),
+  });
+  printLoad("Buffered calls, one connection", results);
+  atMost(
+    "Added p50 on one connection, against Portkey",
+    ratios("p50", added(splitlane), added(portkey)),
+    1.5,
+  );
+}
+
+async function streams(targets) {
+  const results = await compare(targets, { bodyOf: bodies({ stream: true }), seconds: 5 });
+  const [, , splitlane, portkey] = results;
+  printLoad("Streams of 50 chunks, 64 connections", results);
+  atLeast("Streams a second, against Portkey", ratios("perSecond", splitlane, portkey), 3);
+}
 
 /** Splitlane beside a direct call, a bare proxy and Portkey. */
 export async function sideBySide({ quick }) {
   const provider = await startProvider();
-  const [bareProxy, portkeyPeer, installation] = await Promise.all([
+  const [bare, portkey, installation] = await Promise.all([
     startBareProxy(provider),
     startPortkey(provider),
     startInstallation(),
   ]);
   const keyCount = quick ? 100 : KEYS;
-  const gateways = [
-    bareProxy,
-    portkeyPeer,
-    await splitlaneTarget("Splitlane", installation, provider, { keyCount }),
-  ];
+  const splitlane = await splitlaneTarget("Splitlane", installation, provider, { keyCount });
   const metered = await splitlaneTarget("Splitlane, metered", installation, provider, {
     metered: true,
     keyCount,
   });
 
-  const buffered = await (quick
-    ? compare([...gateways, metered], { warmUp: 3, seconds: 6, rounds: 1 })
-    : compare([provider, ...gateways, metered], { seconds: 20 }));
-  const [bare, portkey, splitlane, withMoney] = buffered.slice(-4);
-  printLoad("Buffered calls, 64 connections", buffered);
-  atLeast("Buffered calls a second, against Portkey", splitlane.perSecond / portkey.perSecond, 5);
-  atLeast("The same, against the bare proxy", splitlane.perSecond / bare.perSecond, 0.4);
-  atLeast(
-    "With a credit balance and key budgets, against Portkey",
-    withMoney.perSecond / portkey.perSecond,
-    3,
-  );
-  atMost("p99 at 64 connections, against Portkey", splitlane.p99 / portkey.p99, 1 / 3);
-  if (quick) return;
-  atMost("Memory under load, against Portkey", splitlane.megabytes / portkey.megabytes, 0.7);
-
-  const single = await compare([provider, ...gateways], { connections: 1, seconds: 5 });
-  const added = single.map(({ p50 }) => p50 - single[0].p50);
-  printLoad("Buffered calls, one connection", single);
-  atMost("Added p50 on one connection, against Portkey", added[3] / added[2], 1.5);
-
-  const streams = await compare([provider, ...gateways], { bodyOf: bodies({ stream: true }), seconds: 5 });
-  printLoad("Streams of 50 chunks, 64 connections", streams);
-  atLeast("Streams a second, against Portkey", streams[3].perSecond / streams[2].perSecond, 3);
+  // Each target runs next to those that it is compared with.
+  const gateways = [bare, splitlane, portkey];
+  if (quick) return buffered([...gateways, metered], { warmUp: 3, seconds: 6, rounds: 1 });
+  await buffered([provider, ...gateways, metered], { seconds: 15 });
+  await oneConnection([provider, ...gateways]);
+  await streams([provider, ...gateways]);
 }

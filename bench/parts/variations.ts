@@ -25,7 +25,7 @@ export async function variations() {
   const slowMetered = await splitlaneTarget("2 ms flush, metered", slowDisk, provider, { metered: true });
   printLoad(
     "Variations, 64 connections",
-    await compare([plain, translated, embedded, slow, slowMetered], { seconds: 5 }),
+    await compare([plain, translated, embedded, slow, slowMetered], { seconds: 5, rounds: 5 }),
   );
 
   const gateways = [
@@ -35,6 +35,11 @@ export async function variations() {
   ];
   printLoad(
     "Requests of 1 MB, 16 connections",
-    await compare(gateways, { connections: 16, seconds: 5, bodyOf: bodies({ bytes: 1024 * 1024 }) }),
+    await compare(gateways, {
+      connections: 16,
+      seconds: 5,
+      rounds: 3,
+      bodyOf: bodies({ bytes: 1024 * 1024 }),
+    }),
   );
 }
