@@ -1,7 +1,8 @@
+import { cpus } from "node:os";
 import { Client } from "undici";
 import { sumOf } from "@/lib/totals/variant-totals";
 import { inParallel } from "../test/support/wait";
-import { cpuMicroseconds, residentMegabytes } from "./processes";
+import { cpuMicroseconds, residentMegabytes, stolenMicroseconds } from "./processes";
 
 const USERS = 10_000;
 const FILLER = "This text stands in for a customer's message and its history. ";
@@ -56,7 +57,12 @@ let calls = 0;
 /** Keeps each connection busy for `seconds`, and lets its last call finish. */
 export async function runRound(target, { connections = 64, seconds, bodyOf = bodies() }) {
   const cpuNow = () => sumOf(target.pids, cpuMicroseconds);
-  const [since, cpuBefore, start] = [new Date(), cpuNow(), performance.now()];
+  const [since, cpuBefore, stolenBefore, start] = [
+    new Date(),
+    cpuNow(),
+    stolenMicroseconds(),
+    performance.now(),
+  ];
   const latencies = [];
   const memory = [residentMegabytes(target.pid)];
   const sampling = setInterval(() => memory.push(residentMegabytes(target.pid)), 500);
@@ -74,8 +80,10 @@ export async function runRound(target, { connections = 64, seconds, bodyOf = bod
   await stopBeside?.();
   await target.finishRound?.(latencies.length);
 
+  const microseconds = 1000 * (performance.now() - start);
   const figures = {
-    perSecond: (1000 * latencies.length) / (performance.now() - start),
+    perSecond: (1e6 * latencies.length) / microseconds,
+    stolenPercent: (100 * (stolenMicroseconds() - stolenBefore)) / microseconds / cpus().length,
     cpu: (cpuNow() - cpuBefore) / latencies.length,
     p50: median(latencies),
     p99: quantile(latencies, 0.99),
@@ -101,7 +109,7 @@ export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 7, .
     name,
     rounds: taken,
     ...Object.fromEntries(
-      ["perSecond", "cpu", "p50", "p99", "megabytes"].map((key) => [
+      ["perSecond", "cpu", "p50", "p99", "megabytes", "stolenPercent"].map((key) => [
         key,
         median(taken.map((figures) => figures[key])),
       ]),

@@ -48,4 +48,8 @@ export function cpuMicroseconds(pid) {
   return sumOf(ticks, Number) * TICK_MICROSECONDS + sumOf(children, cpuMicroseconds);
 }
 
+/** How long a virtual machine's cores have waited while its host ran something else. */
+export const stolenMicroseconds = () =>
+  Number(readFileSync("/proc/stat", "utf8").split(/\s+/)[8]) * TICK_MICROSECONDS;
+
 export const residentMegabytes = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readProc(pid, "status"))[1]) / 1024;

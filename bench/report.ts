@@ -25,14 +25,15 @@ export function printTable(title, header, rows) {
 export const printLoad = (title, results) =>
   printTable(
     title,
-    ["Target", "A second", "p50 ms", "p99 ms", "CPU µs", "Memory MB"],
-    results.map(({ name, perSecond, p50, p99, cpu, megabytes }) => [
+    ["Target", "A second", "p50 ms", "p99 ms", "CPU µs", "Memory MB", "Taken by the host %"],
+    results.map(({ name, perSecond, p50, p99, cpu, megabytes, stolenPercent }) => [
       name,
       perSecond,
       p50,
       p99,
       cpu,
       megabytes,
+      Math.round(stolenPercent),
     ]),
   );
 

@@ -11,7 +11,7 @@ async function buffered(targets, options) {
   atLeast("The same, against the bare proxy", ratios("perSecond", splitlane, bare), 0.4);
   atLeast("With a credit balance and key budgets, against Portkey", ratios("perSecond", metered, portkey), 3);
   atMost("p99 at 64 connections, against Portkey", ratios("p99", splitlane, portkey), 1 / 3);
-  atMost("Memory under load, against Portkey", ratios("megabytes", splitlane, portkey), 0.7);
+  return { splitlane, portkey };
 }
 
 async function oneConnection(targets) {
@@ -53,7 +53,8 @@ export async function sideBySide({ quick }) {
   // Each target runs next to those that it is compared with.
   const gateways = [bare, splitlane, portkey];
   if (quick) return buffered([...gateways, metered], { warmUp: 3, seconds: 6, rounds: 1 });
-  await buffered([provider, ...gateways, metered], { seconds: 15 });
+  const loaded = await buffered([provider, ...gateways, metered], { seconds: 15 });
+  atMost("Memory under load, against Portkey", ratios("megabytes", loaded.splitlane, loaded.portkey), 0.7);
   await oneConnection([provider, ...gateways]);
   await streams([provider, ...gateways]);
 }
