@@ -1,4 +1,4 @@
-// PostgreSQL's binary form of an array of rows. Taking a call's row as JSON cost the server a third of inserting it.
+// PostgreSQL's binary form of an array of rows, which it inserts in about two thirds of the time that JSON takes.
 
 /** The ids that PostgreSQL gives its types. An enum's value goes as text. */
 const TYPE_IDS = { boolean: 16, bigint: 20, int: 23, text: 25, timestamptz: 1184, uuid: 2950 };
