@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "./commands/command";
 import { packagePath } from "./package-root";
 import { reasonOf, StartupError } from "./startup-error";
+import { tuneEngine } from "./tune-engine";
 
 const COMMANDS: Record<string, Command> = {
   start: {
@@ -79,8 +79,7 @@ async function main([name, ...args]: string[]): Promise<void> {
   await (await command.load()).run(parsed);
 }
 
-// Under load V8 takes a call's objects for long-lived ones, and makes them where they are dear to collect.
-setFlagsFromString("--no-allocation-site-pretenuring");
+tuneEngine();
 
 Object.assign(process.env, {
   NODE_ENV: process.argv.includes("--dev") ? "development" : "production",

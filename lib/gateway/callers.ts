@@ -47,9 +47,11 @@ export class Callers {
 
     const row = await this.keys.submit(keyHash).catch(unavailable);
     if (!row) throw new GatewayError("invalid_api_key", "This API key is unknown or has been revoked");
-    const { hash, version, ...key } = row;
-    const caller = { ...key, config: await this.configOf(key.orgId, version).catch(unavailable) };
-    this.known.set(hash, { version, caller });
+    const { version, orgId, keyId, userId, teamId, hasBudget, hasRateLimit } = row;
+    const config = await this.configOf(orgId, version).catch(unavailable);
+    // Made with a spread, every caller would have a shape of its own in V8, and each of its fields would be slow to read.
+    const caller = { orgId, keyId, userId, teamId, hasBudget, hasRateLimit, config };
+    this.known.set(keyHash, { version, caller });
     return caller;
   }
 
