@@ -95,15 +95,17 @@ export async function runRound(target, { connections = 64, seconds, bodyOf = bod
 }
 
 /**
- * Warms each target up, then takes them in turn, in the opposite order each round. Gives each one's
- * medians, and the `rounds` that they come from.
+ * Takes the targets in turn, in the opposite order each round. Gives each one's medians, and the
+ * `rounds` that they come from.
  */
 export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 7, ...load } = {}) {
   const results = new Map(targets.map((target) => [target, []]));
-  for (const target of targets) await runRound(target, { ...load, seconds: warmUp });
   for (let round = 0; round < rounds; round++) {
-    for (const target of round % 2 ? targets.toReversed() : targets)
+    for (const target of round % 2 ? targets.toReversed() : targets) {
+      // Before every round: after a minute's rest, Portkey takes some seconds to get back to its speed.
+      await runRound(target, { ...load, seconds: warmUp });
       results.get(target).push(await runRound(target, { ...load, seconds }));
+    }
   }
   return [...results].map(([{ name }, taken]) => ({
     name,

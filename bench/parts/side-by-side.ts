@@ -52,7 +52,7 @@ export async function sideBySide({ quick }) {
 
   // Each target runs next to those that it is compared with.
   const gateways = [bare, splitlane, portkey];
-  if (quick) return buffered([...gateways, metered], { warmUp: 3, seconds: 6, rounds: 1 });
+  if (quick) return buffered([...gateways, metered], { warmUp: 5, seconds: 4, rounds: 1 });
   const loaded = await buffered([provider, ...gateways, metered], { seconds: 15 });
   atMost("Memory under load, against Portkey", ratios("megabytes", loaded.splitlane, loaded.portkey), 0.7);
   await oneConnection([provider, ...gateways]);
