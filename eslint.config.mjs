@@ -3,28 +3,45 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { floors } from "./scripts/lint/floors.mjs";
 
-const OUTER_LAYERS = {
-  regex: "^(@/|(\\.\\./)+)(app|components|server)/",
-  message: "lib imports no outer layer.",
-};
+/** The folders of lib/, from the top down. Each may import only those that come after it. */
+const FLOORS = [
+  ["openapi", "dashboard"], // What describes and guards the routes
+  ["auth", "monitor", "ab-tests", "playground", "usage"], // What the dashboard does
+  ["analysis", "feedback", "requests"], // Evidence
+  ["gateway"], // The path of a call
+  ["catalog", "formats", "keys", "prompts", "organizations"], // What a call is made of
+  ["stored-tests", "totals", "metrics", "call-rows"], // What is stored about tests and calls
+  ["services", "jobs", "db", "http", "secrets", "network", "json", "values", "system"], // Plumbing
+];
+
 const FRAMEWORKS = {
-  regex: "^(next($|/)|@prisma/|@/lib/db/(generated|prisma)|@/lib/runtime)",
+  regex: "^(next($|/)|@prisma/|@/lib/db/(generated|prisma))",
   message: "The gateway runs without Next and Prisma.",
   allowTypeImports: true,
 };
 const INPUT_OUTPUT = {
-  regex: "^(node:(?!crypto$)|pg$|undici$|@/lib/(db/|log$))",
+  regex: "^(node:(?!crypto$)|pg$|undici$|@/lib/(db/|system/(log|durable-file)$))",
   message: "A pure module does no I/O.",
   allowTypeImports: true,
 };
 
+const READING_THE_CLOCK = {
+  selector:
+    "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
+  message: "Take the time from the clock that is passed in.",
+};
+
 const PURE_MODULES = [
-  "lib/gateway/{selection,formats,planning}/**",
+  "lib/formats/**",
+  "lib/gateway/planning/**",
+  "lib/gateway/selection/{assign,select}.ts",
+  "lib/gateway/admission/guardrail.ts",
   "lib/analysis/statistics/**",
   "lib/analysis/verdict/**",
-  "lib/ab-tests/lifecycle.ts",
-  "lib/billing/money.ts",
+  "lib/stored-tests/{lifecycle,matching}.ts",
+  "lib/values/money.ts",
 ];
 
 const forbid = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -42,26 +59,40 @@ export default defineConfig(
   },
   { files: ["{app,components}/**"], extends: [reactHooks.configs.flat.recommended] },
   { files: ["e2e/**"], languageOptions: { globals: globals.browser } },
-  { files: ["lib/**"], rules: { ...forbid(OUTER_LAYERS), "no-console": "error" } },
-  { files: ["lib/gateway/**"], rules: forbid(OUTER_LAYERS, FRAMEWORKS) },
+  {
+    files: ["{app,components,lib,server}/**/*.{ts,tsx}", "middleware.ts"],
+    ignores: ["**/*.test.ts"],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/await-thenable": "error",
+      "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/no-misused-promises": ["error", { checksVoidReturn: { attributes: false } }],
+      "@typescript-eslint/return-await": ["error", "error-handling-correctness-only"],
+      "@typescript-eslint/switch-exhaustiveness-check": [
+        "error",
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: ["lib/**/*.ts"],
+    ignores: ["**/*.test.ts"],
+    plugins: { splitlane: { rules: { floors } } },
+    rules: { "splitlane/floors": ["error", FLOORS], "no-console": "error" },
+  },
+  {
+    files: ["lib/**/*.ts"],
+    ignores: ["**/*.test.ts", "lib/db/database-clock.ts", "lib/gateway/providers/simulate.ts"],
+    rules: { "no-restricted-syntax": ["error", READING_THE_CLOCK] },
+  },
+  { files: ["lib/gateway/**"], rules: forbid(FRAMEWORKS) },
   {
     files: PURE_MODULES,
     ignores: ["**/*.test.ts"],
     rules: {
-      ...forbid(OUTER_LAYERS, FRAMEWORKS, INPUT_OUTPUT),
+      ...forbid(FRAMEWORKS, INPUT_OUTPUT),
       "no-restricted-globals": ["error", "fetch", "performance", "process", "setTimeout", "setInterval"],
-      "no-restricted-properties": [
-        "error",
-        { object: "Date", property: "now" },
-        { object: "Math", property: "random" },
-      ],
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "NewExpression[callee.name='Date'][arguments.length=0]",
-          message: "A pure module reads no clock.",
-        },
-      ],
+      "no-restricted-properties": ["error", { object: "Math", property: "random" }],
     },
   },
 );

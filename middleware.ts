@@ -1,5 +1,6 @@
 import { type NextRequest, NextResponse } from "next/server";
 import { openSession } from "@/lib/auth/session";
+import { providedServices } from "@/lib/dashboard/runtime";
 
 const PUBLIC_PAGES = ["/sign-in", "/sign-up", "/invite"];
 
@@ -20,7 +21,7 @@ function contentSecurityPolicy(): string {
 /** Refreshes the cookie and sends the signed-out to sign in. Pages hold no data: each route checks for itself. */
 export async function middleware(request: NextRequest): Promise<NextResponse> {
   const { pathname, search } = request.nextUrl;
-  const session = openSession(request.headers);
+  const session = openSession(providedServices(), request.headers);
   // If the auth service is down, the page loads and says so.
   const signedOut =
     !PUBLIC_PAGES.includes(pathname) &&

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { GRAIN_MS } from "@/lib/analytics/schema";
+import { GRAIN_MS } from "@/lib/totals/schema";
 import { query } from "../test/support/postgres";
 import { until } from "../test/support/wait";
 import { figure } from "./report";

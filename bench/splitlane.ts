@@ -1,4 +1,4 @@
-import { firstIdAt } from "@/lib/requests/ids";
+import { firstIdAt } from "@/lib/call-rows/ids";
 import { sumOf } from "@/lib/totals/variant-totals";
 import { packagePath } from "@/server/package-root";
 import { signUp } from "../test/support/dashboard-client";

@@ -1,25 +1,21 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import next from "next";
-import type pg from "pg";
-import { checkLiveTests } from "@/lib/analysis/monitor/monitor";
-import { deliverNotices } from "@/lib/analysis/monitor/webhook";
 import { isClaimed } from "@/lib/auth/sign-up";
 import type { AuthService } from "@/lib/auth/supabase";
-import { prismaOn } from "@/lib/db/prisma";
+import { provideServices } from "@/lib/dashboard/runtime";
+import type { Gateway } from "@/lib/gateway/gateway";
 import { CLIENT_ADDRESS_HEADER, clientAddress } from "@/lib/http/client-address";
-import { log } from "@/lib/log";
-import { createOutboundAgent } from "@/lib/network/outbound";
-import { provideRuntime, type Runtime } from "@/lib/runtime";
+import type { Services } from "@/lib/services/services";
 import { startEmbeddedAuth } from "./embedded/auth";
 import { packagePath } from "./package-root";
-import { repeat, type Stop } from "./repeat";
 import type { Settings } from "./settings";
 
 const AUTH_TIMEOUT_MS = 10_000;
 
-interface DashboardOptions extends Pick<Runtime, "appUrl" | "sql" | "vault" | "gateway"> {
+interface DashboardOptions {
   settings: Settings;
-  pool: pg.Pool;
+  services: Services;
+  gateway: Gateway;
   server: Server;
   dev: boolean;
 }
@@ -28,7 +24,6 @@ export interface Dashboard {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   /** Until someone has signed up. */
   setupUrl: string | null;
-  jobs: Stop[];
 }
 
 async function authService({ supabase, dataDir }: Settings): Promise<AuthService> {
@@ -52,22 +47,20 @@ function securityHeaders(appUrl: string): Map<string, string> {
   return headers;
 }
 
-/** Next, and the monitor, which changes tests as the dashboard does. */
 export async function startDashboard({
   settings,
-  pool,
+  services,
+  gateway,
   server,
   dev,
-  ...shared
 }: DashboardOptions): Promise<Dashboard> {
-  const setupToken = settings.setupToken ?? shared.vault.derive("setup");
+  const setupToken = settings.setupToken ?? services.vault.derive("setup");
   const app = next({ dir: packagePath(""), dev, httpServer: server });
   const [auth] = await Promise.all([authService(settings), app.prepare()]);
-  provideRuntime({ ...shared, setupToken, auth, log, prisma: prismaOn(pool) });
+  provideServices({ ...services, gateway, setupToken, auth });
 
   const handleInNext = app.getRequestHandler();
-  const headers = securityHeaders(shared.appUrl);
-  const webhookAgent = createOutboundAgent();
+  const headers = securityHeaders(services.appUrl);
   return {
     handle(request, response) {
       const forwardedFor = request.headers["x-forwarded-for"]?.toString();
@@ -79,10 +72,8 @@ export async function startDashboard({
       response.setHeaders(headers);
       return handleInNext(request, response);
     },
-    setupUrl: (await isClaimed()) ? null : `${shared.appUrl}/sign-up?token=${encodeURIComponent(setupToken)}`,
-    jobs: [
-      repeat("monitor", 2000, checkLiveTests),
-      repeat("webhooks", 1000, () => deliverNotices(webhookAgent)),
-    ],
+    setupUrl: (await isClaimed(services))
+      ? null
+      : `${services.appUrl}/sign-up?token=${encodeURIComponent(setupToken)}`,
   };
 }

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { chmod, mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createDurably } from "@/lib/durable-file";
-import { codeOf } from "@/lib/error-code";
 import { randomToken } from "@/lib/secrets/tokens";
+import { createDurably } from "@/lib/system/durable-file";
+import { codeOf } from "@/lib/system/error-code";
 import { failedTo } from "./startup-error";
 
 /** What the data folder holds. */

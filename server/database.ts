@@ -1,6 +1,6 @@
 import pg from "pg";
 import { type Sql, sqlOn } from "@/lib/db/sql";
-import { log } from "@/lib/log";
+import { log } from "@/lib/system/log";
 import { migrate } from "./migrate";
 import type { Settings } from "./settings";
 import { failedTo, reasonOf, StartupError } from "./startup-error";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { codeOf } from "@/lib/error-code";
-import { log } from "@/lib/log";
+import { codeOf } from "@/lib/system/error-code";
+import { log } from "@/lib/system/log";
 import { reasonOf, StartupError } from "./startup-error";
 
 /** Longer than load balancers keep an idle connection, so that they never reuse one that we have just closed. */

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
-import { toDollars } from "@/lib/billing/money";
+import type { CallEnded } from "@/lib/gateway/call";
 import { sameToken } from "@/lib/secrets/tokens";
+import { toDollars } from "@/lib/values/money";
 import { sendJson } from "./http-server";
-import type { Handled } from "./proxy/handler";
 
 const SECONDS = [0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180, 600];
 
@@ -34,9 +34,9 @@ export function createMetrics(token: string, openRequests: () => number) {
   });
 
   return {
-    count({ reply, row }: Handled): void {
-      replies.inc({ status: reply.status });
-      if (!row) return;
+    countReply: (status: number) => replies.inc({ status }),
+
+    countCall: ({ row }: CallEnded): void => {
       const model = row.served_model;
       calls.inc({ model, outcome: row.outcome });
       if (row.input_tokens !== null) tokens.inc({ model, direction: "input" }, row.input_tokens);

@@ -1,26 +1,25 @@
 import type { Sql } from "@/lib/db/sql";
-import type { Gateway } from "@/lib/gateway/gateway";
 import type { Dashboard } from "./dashboard";
 import { type Handler, sendJson } from "./http-server";
 import type { Metrics } from "./metrics";
-import { handleProxy } from "./proxy/handler";
+import { handleProxy, type ProxyParts } from "./proxy/handler";
 import { gatewayTarget } from "./proxy/target";
 
-interface Services {
+interface Parts {
   callSql: Sql;
-  gateway: Gateway | null;
+  proxy: ProxyParts | null;
   dashboard: Dashboard | null;
   metrics: Metrics | null;
 }
 
 /** Gives each request to the part of this process that serves it. */
-export function router({ callSql, gateway, dashboard, metrics }: Services): Handler {
+export function router({ callSql, proxy, dashboard, metrics }: Parts): Handler {
   return async (request, response) => {
     const url = request.url ?? "/";
     const target = gatewayTarget(request.method, url);
-    if (target && gateway) {
-      const handled = await handleProxy(gateway, request, response, target);
-      return metrics?.count(handled);
+    if (target && proxy) {
+      const status = await handleProxy(proxy, request, response, target);
+      return metrics?.countReply(status);
     }
     const path = url.split("?")[0];
     if (path === "/healthz") return sendJson(response, 200, { status: "ok" });

@@ -1,14 +1,19 @@
+import { DatabaseClock } from "@/lib/db/database-clock";
 import { sqlOn } from "@/lib/db/sql";
 import { createGateway } from "@/lib/gateway/gateway";
-import { log } from "@/lib/log";
+import { repeat } from "@/lib/jobs/repeat";
+import { JobWorker } from "@/lib/jobs/worker";
+import type { Services } from "@/lib/services/services";
+import type { Clock } from "@/lib/system/clock";
+import { log } from "@/lib/system/log";
 import { dataPath, prepareDataFolder } from "./data-folder";
 import { openDatabase } from "./database";
 import { HttpServer } from "./http-server";
 import { openVault } from "./installation";
+import { createJobWorker } from "./jobs";
 import { router } from "./router";
 import type { Settings } from "./settings";
 import { StartupError } from "./startup-error";
-import { startUpkeep } from "./upkeep";
 
 /** The default timeout of a call. */
 const DRAIN_MS = 600_000;
@@ -16,6 +21,8 @@ const DRAIN_MS = 600_000;
 export interface StartOptions {
   only: "gateway" | "dashboard" | null;
   dev: boolean;
+  /** In place of the database's clock. */
+  clock?: Clock;
 }
 
 export interface Running {
@@ -23,10 +30,11 @@ export interface Running {
   /** Where this process itself listens. */
   port: number;
   setupUrl: string | null;
-  stop(): Promise<void>;
+  jobs: JobWorker;
+  stop: () => Promise<void>;
 }
 
-export async function start(settings: Settings, { only, dev }: StartOptions): Promise<Running> {
+export async function start(settings: Settings, { only, dev, ...given }: StartOptions): Promise<Running> {
   if (only && !(settings.databaseUrl && settings.secret))
     throw new StartupError("--only needs DATABASE_URL and SPLITLANE_SECRET");
   log.level = settings.logLevel;
@@ -43,29 +51,67 @@ export async function start(settings: Settings, { only, dev }: StartOptions): Pr
     await database.close();
     throw error;
   });
-  const gateway = createGateway({ callSql, sql, vault, spoolFolder: dataPath(settings.dataDir, "spool") });
-  await gateway.tend();
+  const databaseClock = new DatabaseClock(callSql);
+  await databaseClock.synchronize();
+  const clock = given.clock ?? databaseClock;
+
+  const metrics = settings.metricsToken
+    ? (await import("./metrics")).createMetrics(settings.metricsToken, () => http.underWay)
+    : null;
+  const gateway = createGateway({
+    sql: callSql,
+    vault,
+    clock,
+    spoolFolder: dataPath(settings.dataDir, "spool"),
+    observers: metrics ? [metrics.countCall] : [],
+  });
+  await gateway.recover();
 
   // Loaded only when needed: a gateway on its own runs without Next and Prisma in memory.
+  let services: Promise<Services> | undefined;
+  const loadServices = () =>
+    (services ??= import("@/lib/db/prisma").then(({ prismaOn }) => ({
+      prisma: prismaOn(pool),
+      sql,
+      vault,
+      clock,
+      log,
+      appUrl,
+    })));
   const dashboard =
     only === "gateway"
       ? null
       : await (
           await import("./dashboard")
-        ).startDashboard({ settings, appUrl, pool, sql, vault, gateway, dev, server: http.server });
-  const jobs = [...startUpkeep(sql, gateway, database.embedded), ...(dashboard?.jobs ?? [])];
-  const metrics = settings.metricsToken
-    ? (await import("./metrics")).createMetrics(settings.metricsToken, () => http.underWay)
-    : null;
-  http.serve(router({ callSql, gateway: only === "dashboard" ? null : gateway, dashboard, metrics }));
+        ).startDashboard({ settings, services: await loadServices(), gateway, dev, server: http.server });
+
+  const { embedded } = database;
+  const jobs = await createJobWorker({
+    sql,
+    vault,
+    clock,
+    embedded,
+    hasDashboard: dashboard !== null,
+    loadServices,
+  });
+  const timers = [
+    repeat("jobs", 1000, () => jobs.poll()),
+    repeat("holds", 2000, () => gateway.renewHolds()),
+    repeat("spool", 2000, () => gateway.recover()),
+    repeat("clock", 10_000, () => databaseClock.synchronize()),
+  ];
+  const proxy = only === "dashboard" ? null : { gateway, sql, clock };
+  http.serve(router({ callSql, proxy, dashboard, metrics }));
 
   return {
     appUrl,
     port,
     setupUrl: dashboard?.setupUrl ?? null,
+    jobs,
     async stop() {
       await http.drain(dev ? 0 : DRAIN_MS);
-      await Promise.all(jobs.map((stop) => stop()));
+      await Promise.all(timers.map((stop) => stop()));
+      await jobs.stop();
       await gateway.close();
       await database.close();
     },

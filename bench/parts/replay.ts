@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
 import { Pool } from "undici";
-import { toNanos } from "@/lib/billing/money";
+import { toNanos } from "@/lib/values/money";
 import { bodies, call } from "../load";
 import { startProvider } from "../peers";
 import { figure, printTable } from "../report";

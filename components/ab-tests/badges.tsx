@@ -1,7 +1,7 @@
 import { Badge, type Tone } from "@/components/ui/badge";
-import { stateOf, type State } from "@/lib/ab-tests/lifecycle";
-import type { AbTest } from "@/lib/ab-tests/schema";
-import type { VerdictStatus } from "@/lib/analysis/analysis";
+import { stateOf, type State } from "@/lib/stored-tests/lifecycle";
+import type { AbTest } from "@/lib/stored-tests/schema";
+import type { VerdictStatus } from "@/lib/analysis/schema";
 
 interface Look {
   label: string;

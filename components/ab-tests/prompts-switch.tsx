@@ -6,8 +6,8 @@ import { useOrganization } from "@/components/shell/organization";
 import { WriteButton } from "@/components/shell/write-button";
 import { Banner } from "@/components/ui/banner";
 import { Switch } from "@/components/ui/switch";
-import { takesCalls } from "@/lib/ab-tests/lifecycle";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import { takesCalls } from "@/lib/stored-tests/lifecycle";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import type { Organization } from "@/lib/organizations/schema";
 
 function usePromptsSwitch() {

@@ -4,7 +4,7 @@ import { formatCount } from "@/components/format/numbers";
 import { TestLink } from "@/components/requests/test-link";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { SplitBar } from "@/components/ui/split-bar";
-import type { ListedTest } from "@/lib/ab-tests/reports";
+import type { ListedTest } from "@/lib/ab-tests/report-schema";
 import { testHref } from "./addresses";
 import { StatusBadge, VerdictBadge } from "./badges";
 import { UNIT_NOUNS } from "./units";

@@ -1,4 +1,4 @@
-import type { AssignmentUnit } from "@/lib/ab-tests/schema";
+import type { AssignmentUnit } from "@/lib/stored-tests/schema";
 
 /** What each kind of unit is called in a sentence. */
 export const UNIT_NOUNS: Record<AssignmentUnit, string> = {

@@ -13,7 +13,7 @@ import { Banner } from "@/components/ui/banner";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { AbTest, Variant } from "@/lib/ab-tests/schema";
+import type { AbTest, Variant } from "@/lib/stored-tests/schema";
 import type { Key } from "@/lib/keys/schema";
 import type { PlaygroundCall, PlaygroundReply } from "@/lib/playground/schema";
 import type { PromptVersion } from "@/lib/prompts/schema";

@@ -9,7 +9,7 @@ import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Segmented } from "@/components/ui/segmented";
-import { type Analytics, AnalyticsQuery, GROUPINGS } from "@/lib/analytics/schema";
+import { type Analytics, AnalyticsQuery, GROUPINGS } from "@/lib/usage/schema";
 import { FilterBar } from "./filter-bar";
 import { GROUPS } from "./groups";
 import { NoCalls } from "./no-calls";

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/input";
-import { RANGE_NAMES } from "@/lib/analytics/schema";
+import { RANGE_NAMES } from "@/lib/totals/schema";
 import { modelText } from "./model-name";
 import { RANGE_LABELS } from "./ranges";
 import { type Filter, type FilterText, isNarrowed, NO_NARROWING } from "./usage-filter";

@@ -2,7 +2,7 @@ import Link from "next/link";
 import { apiUrl } from "@/components/api/client";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { Grouping } from "@/lib/analytics/schema";
+import type { Grouping } from "@/lib/usage/schema";
 import { type Group, groupName, GROUPS } from "./groups";
 import { measureColumn } from "./measure-figures";
 import type { Measure } from "./measures";

@@ -1,4 +1,4 @@
-import type { Analytics, Grouping } from "@/lib/analytics/schema";
+import type { Analytics, Grouping } from "@/lib/usage/schema";
 import { modelText } from "./model-name";
 import type { NO_NARROWING } from "./usage-filter";
 import type { Directory } from "./use-directory";

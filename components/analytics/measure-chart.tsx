@@ -1,7 +1,7 @@
 import type { Series } from "@/components/charts/series";
 import { TimeChart } from "@/components/charts/time-chart";
 import { Card } from "@/components/ui/card";
-import type { Analytics } from "@/lib/analytics/schema";
+import type { Analytics } from "@/lib/usage/schema";
 import type { Group } from "./groups";
 import { measureSeries } from "./measure-series";
 import type { Measure } from "./measures";

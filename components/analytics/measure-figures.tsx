@@ -1,7 +1,7 @@
 import type { Column } from "@/components/ui/data-table";
 import { Stat } from "@/components/ui/stat";
 import { Figure } from "@/components/ui/unknown";
-import type { UsageFigures } from "@/lib/analytics/schema";
+import type { UsageFigures } from "@/lib/totals/schema";
 import type { Measure } from "./measures";
 
 interface Props {

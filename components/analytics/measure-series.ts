@@ -1,6 +1,7 @@
 import type { Series } from "@/components/charts/series";
 import type { TimeSeries } from "@/components/charts/time-chart";
-import { type Analytics, GRAIN_MS } from "@/lib/analytics/schema";
+import { GRAIN_MS } from "@/lib/totals/schema";
+import type { Analytics } from "@/lib/usage/schema";
 import type { Group } from "./groups";
 import type { Measure } from "./measures";
 

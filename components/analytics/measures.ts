@@ -8,7 +8,7 @@ import {
   plural,
 } from "@/components/format/numbers";
 import { NO_LATENCY, NO_PRICE, sampleNote } from "@/components/format/samples";
-import type { UsageFigures } from "@/lib/analytics/schema";
+import type { UsageFigures } from "@/lib/totals/schema";
 
 export interface Measure {
   label: string;

@@ -1,5 +1,5 @@
-import type { Range } from "@/lib/analytics/schema";
-import { windowOf } from "@/lib/analytics/window";
+import type { Range } from "@/lib/totals/schema";
+import { windowOf } from "@/lib/totals/window";
 
 export const RANGE_LABELS: Record<Range, string> = {
   "1h": "Last hour",

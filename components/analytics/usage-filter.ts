@@ -1,4 +1,4 @@
-import { RANGE_NAMES, type Range, type UsageFilter } from "@/lib/analytics/schema";
+import { type Range, RANGE_NAMES, type UsageFilter } from "@/lib/totals/schema";
 
 /** As the address holds it, under the API's own names. Empty means not set. */
 export type FilterText = Record<keyof UsageFilter, string>;

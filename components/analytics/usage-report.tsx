@@ -4,7 +4,7 @@ import { Banner } from "@/components/ui/banner";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatGrid } from "@/components/ui/stat";
-import type { Analytics, Grouping } from "@/lib/analytics/schema";
+import type { Analytics, Grouping } from "@/lib/usage/schema";
 import { GroupTable } from "./group-table";
 import { type Group, groupName } from "./groups";
 import { MeasureChart } from "./measure-chart";

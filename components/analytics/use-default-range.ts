@@ -1,6 +1,6 @@
 import { useApiQuery } from "@/components/api/use-api-query";
-import type { Range } from "@/lib/analytics/schema";
 import type { Key } from "@/lib/keys/schema";
+import type { Range } from "@/lib/totals/schema";
 import { defaultRange } from "./ranges";
 
 /** Null until it is known. */

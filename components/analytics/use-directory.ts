@@ -1,8 +1,9 @@
 import { useApiQuery } from "@/components/api/use-api-query";
-import type { ListedTest } from "@/lib/ab-tests/reports";
-import { lookupName, type Model } from "@/lib/catalog/schema";
+import type { ListedTest } from "@/lib/ab-tests/report-schema";
+import type { Model } from "@/lib/catalog/schema";
 import type { Key } from "@/lib/keys/schema";
 import type { Team } from "@/lib/organizations/schema";
+import { lookupName } from "@/lib/values/lookup-name";
 
 /** What the ids and names in a call stand for. A list is empty until it has loaded. */
 export function useDirectory() {

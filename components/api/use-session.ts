@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import type { User } from "@/lib/auth/schema";
+import type { User } from "@/lib/organizations/schema";
 import { api } from "./client";
 
 export function useSession() {

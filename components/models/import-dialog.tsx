@@ -12,7 +12,8 @@ import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Form, FormError, SubmitButton } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { Loading } from "@/components/ui/loading";
-import { lookupName, type Provider, type ProviderModels } from "@/lib/catalog/schema";
+import type { Provider, ProviderModels } from "@/lib/catalog/schema";
+import { lookupName } from "@/lib/values/lookup-name";
 import { priceText } from "./price-text";
 
 /** A list this short is most likely wanted whole. */

@@ -16,12 +16,13 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Stat, StatGrid } from "@/components/ui/stat";
-import { allows } from "@/lib/ab-tests/lifecycle";
-import type { ListedTest } from "@/lib/ab-tests/reports";
-import type { Analytics, Range } from "@/lib/analytics/schema";
+import type { ListedTest } from "@/lib/ab-tests/report-schema";
 import type { Model } from "@/lib/catalog/schema";
 import type { Key } from "@/lib/keys/schema";
 import type { RequestPage } from "@/lib/requests/schema";
+import { allows } from "@/lib/stored-tests/lifecycle";
+import type { Range } from "@/lib/totals/schema";
+import type { Analytics } from "@/lib/usage/schema";
 import { Checklist } from "./checklist";
 
 const COSTLIEST_SHOWN = 5;

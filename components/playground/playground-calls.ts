@@ -1,4 +1,4 @@
-import type { AbTest } from "@/lib/ab-tests/schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import type { PlaygroundCall } from "@/lib/playground/schema";
 
 export interface PlaygroundValues {

@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import type { ListedTest } from "@/lib/ab-tests/reports";
+import type { ListedTest } from "@/lib/ab-tests/report-schema";
 import type { Model } from "@/lib/catalog/schema";
 import type { Key } from "@/lib/keys/schema";
 import { Workbench } from "./workbench";

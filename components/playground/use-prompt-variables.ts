@@ -1,7 +1,7 @@
 import { useQueries } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
 import { useOrganization } from "@/components/shell/organization";
-import type { Variant } from "@/lib/ab-tests/schema";
+import type { Variant } from "@/lib/stored-tests/schema";
 import type { PromptVersion } from "@/lib/prompts/schema";
 
 export type PromptChoice = Pick<Variant, "prompt_template_id" | "prompt_version_id">;

@@ -8,7 +8,7 @@ import { WriteLink } from "@/components/shell/write-button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Segmented } from "@/components/ui/segmented";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import type { Model } from "@/lib/catalog/schema";
 import type { Key } from "@/lib/keys/schema";
 import type { PlaygroundCall, PlaygroundReply } from "@/lib/playground/schema";

@@ -1,5 +1,6 @@
 import { Badge, type Tone } from "@/components/ui/badge";
-import type { Outcome, RequestRow } from "@/lib/requests/schema";
+import type { Outcome } from "@/lib/call-rows/schema";
+import type { RequestRow } from "@/lib/requests/schema";
 
 const OUTCOMES: Record<Outcome, { label: string; tone: Tone }> = {
   success: { label: "Success", tone: "good" },

@@ -4,7 +4,7 @@ import type { Directory } from "@/components/analytics/use-directory";
 import { Pagination } from "@/components/ui/pagination";
 import { QueryView } from "@/components/ui/query-view";
 import { Segmented } from "@/components/ui/segmented";
-import { Paging, QueryFlag } from "@/lib/fields";
+import { Paging, QueryFlag } from "@/lib/values/fields";
 import type { RequestPage } from "@/lib/requests/schema";
 import { RequestDialog } from "./request-dialog";
 import { RequestTable } from "./request-table";

@@ -3,8 +3,8 @@ import type { Directory } from "@/components/analytics/use-directory";
 import { formatDateTime } from "@/components/format/dates";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { VariantLabel } from "@/components/ui/variant-label";
-import { lookupName } from "@/lib/catalog/schema";
 import type { RequestRow } from "@/lib/requests/schema";
+import { lookupName } from "@/lib/values/lookup-name";
 import { CallCost, CallLatency, CallTokens } from "./call-figures";
 import { OutcomeBadge } from "./outcome-badge";
 

@@ -13,7 +13,7 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { FieldRow, SelectField, TextField } from "@/components/ui/form-fields";
 import { QueryView } from "@/components/ui/query-view";
 import { useDialog } from "@/components/ui/use-dialog";
-import type { Metric, MetricDraft } from "@/lib/analysis/metric-schema";
+import type { Metric, MetricDraft } from "@/lib/metrics/schema";
 
 const CHOICES = {
   kind: { rate: "Yes or no", amount: "A number" },

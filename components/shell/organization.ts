@@ -1,6 +1,5 @@
 import { createContext, use } from "react";
-import type { User } from "@/lib/auth/schema";
-import type { Membership } from "@/lib/organizations/schema";
+import type { Membership, User } from "@/lib/organizations/schema";
 
 export const ROLE_LABELS = { owner: "Owner", org_admin: "Admin", member: "Member" };
 

@@ -31,7 +31,10 @@ export function UserMenu() {
     <Menu
       align="start"
       trigger={<SidebarButton kind="Account" name={user.email} detail={detail} />}
-      items={[...themes, { label: "Sign out", icon: <LogOut />, separated: true, onSelect: signOut }]}
+      items={[
+        ...themes,
+        { label: "Sign out", icon: <LogOut />, separated: true, onSelect: () => void signOut() },
+      ]}
     />
   );
 }

@@ -1,11 +1,11 @@
 import { assign } from "@/lib/gateway/selection/assign";
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
+import type { TestRow } from "@/lib/stored-tests/rows";
 import { unitsWithResults } from "@/lib/totals/known-units";
-import type { Assignment } from "./reports";
-import type { TestRow } from "./rows";
+import type { Assignment } from "./report-schema";
 
 /** The variant that a unit gets, or would get if a draft or stopped test were running. */
-export async function lookUpAssignment(test: TestRow, unit: string): Promise<Assignment> {
+export async function lookUpAssignment(org: Scope, test: TestRow, unit: string): Promise<Assignment> {
   if (test.rollout_active) return { variant: test.winner };
   // Our own ids are always in lower case. An application's are taken exactly as it sends them.
   const isOurId = test.assignment_unit === "key" || test.assignment_unit === "request";
@@ -15,7 +15,7 @@ export async function lookUpAssignment(test: TestRow, unit: string): Promise<Ass
   );
   if (!draw.enters) return { variant: null };
   if (!test.frozen) return { variant: draw.variant.name };
-  const [known] = await unitsWithResults(runtime().sql, [
+  const [known] = await unitsWithResults(org.services.sql, [
     { orgId: test.organization_id, testId: test.id, digest: draw.digest },
   ]);
   return { variant: known ? draw.variant.name : null };

@@ -1,12 +1,11 @@
-import type { Transaction } from "@/lib/db/changes";
 import type { Prisma } from "@/lib/db/generated/client";
-import { runtime } from "@/lib/runtime";
-import type { AuditEntry } from "./reports";
-import type { TestRow } from "./rows";
+import type { Transaction } from "@/lib/services/changes";
+import type { Scope } from "@/lib/services/services";
+import type { TestRow } from "@/lib/stored-tests/rows";
+import type { AuditEntry } from "./report-schema";
 
 /** Who changes a test: a person, or a part of Splitlane, which has no user id. */
-export interface Author {
-  id: string;
+export interface Author extends Scope<"prisma" | "sql" | "clock"> {
   user: { id: string | null; email: string };
 }
 
@@ -25,12 +24,13 @@ export async function audit(
       user_id: by.user.id,
       actor: by.user.email,
       details: details as Prisma.InputJsonObject,
+      created_at: by.services.clock.now(),
     },
   });
 }
 
-export async function auditTrail(test: TestRow): Promise<AuditEntry[]> {
-  const rows = await runtime().prisma.auditEvent.findMany({
+export async function auditTrail(org: Scope, test: TestRow): Promise<AuditEntry[]> {
+  const rows = await org.services.prisma.auditEvent.findMany({
     where: { organization_id: test.organization_id, test_id: test.id },
     orderBy: [{ created_at: "desc" }, { id: "desc" }],
   });

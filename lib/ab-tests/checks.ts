@@ -1,17 +1,18 @@
 import { metricDefinitions } from "@/lib/analysis/metric-store";
 import { modelNamed, readCatalogue } from "@/lib/catalog/models";
 import type { Model } from "@/lib/catalog/schema";
-import type { Transaction } from "@/lib/db/changes";
 import { ApiError } from "@/lib/http/api-error";
-import type { TestRow } from "./rows";
-import type { Variant } from "./schema";
+import type { Transaction } from "@/lib/services/changes";
+import type { Scope } from "@/lib/services/services";
+import type { TestRow } from "@/lib/stored-tests/rows";
+import type { Variant } from "@/lib/stored-tests/schema";
 
 type References = Pick<TestRow, "model" | "variants" | "goal">;
 
 const invalid = (message: string) => new ApiError("invalid", message);
 
-const catalogueOf = (tx: Transaction, orgId: string) =>
-  readCatalogue(tx, orgId).catch((cause: unknown) => {
+const catalogueOf = (tx: Transaction, org: Scope<"clock">) =>
+  readCatalogue(tx, org).catch((cause: unknown) => {
     const fields = { code: "GATEWAY_MODEL_LIST_UNAVAILABLE" };
     throw new ApiError("unavailable", "The model catalogue cannot be read. Try again shortly.", {
       fields,
@@ -66,11 +67,15 @@ async function checkGoal(tx: Transaction, orgId: string, goal: References["goal"
 }
 
 /** Checks everything that a test points at. Gives its models back in the catalogue's own spelling. */
-export async function checkReferences(tx: Transaction, orgId: string, test: References): Promise<References> {
-  const catalogue = await catalogueOf(tx, orgId);
+export async function checkReferences(
+  tx: Transaction,
+  org: Scope<"clock">,
+  test: References,
+): Promise<References> {
+  const catalogue = await catalogueOf(tx, org);
   const variants = checkModels(catalogue, test.variants);
-  await checkPrompts(tx, orgId, variants);
-  await checkGoal(tx, orgId, test.goal);
+  await checkPrompts(tx, org.id, variants);
+  await checkGoal(tx, org.id, test.goal);
   return {
     model: test.model && (modelNamed(catalogue, test.model)?.name ?? test.model),
     variants,

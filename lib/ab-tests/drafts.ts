@@ -1,11 +1,11 @@
 import { v7 as uuidv7 } from "uuid";
-import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
-import { lookupName } from "@/lib/catalog/schema";
 import { ApiError } from "@/lib/http/api-error";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/services/changes";
+import { asTestRow, presentOne, requireTest, type TestRow } from "@/lib/stored-tests/rows";
+import type { AbTest, TestChange, TestDraft } from "@/lib/stored-tests/schema";
+import { lookupName } from "@/lib/values/lookup-name";
 import { audit, type Author } from "./audit";
 import { checkReferences } from "./checks";
-import { asTestRow, presentOne, requireTest, type TestRow } from "./rows";
-import type { AbTest, TestChange, TestDraft } from "./schema";
 
 const MAX_NAME_LENGTH = 255;
 
@@ -27,7 +27,9 @@ export async function nextName(tx: Transaction, { name, organization_id }: TestR
   }
 }
 
-type Lineage = Partial<Pick<TestRow, "status" | "frozen" | "started_at" | "precedence" | "previous_test_id">>;
+type Lineage = Partial<
+  Pick<TestRow, "status" | "frozen" | "started_at" | "precedence" | "previous_test_id" | "metric_definitions">
+>;
 
 export function insertTest(
   tx: Transaction,
@@ -42,21 +44,21 @@ export function insertTest(
 }
 
 export const createTest = (by: Author, draft: TestDraft): Promise<AbTest> =>
-  changeOrganization(by.id, async (tx) => {
-    const references = await checkReferences(tx, by.id, { ...draft, model: draft.model ?? null });
+  changeOrganization(by, async (tx) => {
+    const references = await checkReferences(tx, by, { ...draft, model: draft.model ?? null });
     const test = await insertTest(tx, by.id, { ...draft, ...references });
     await audit(tx, by, test.id, "create");
     return presentOne(tx, test);
   });
 
 export const updateTest = (by: Author, id: string, change: TestChange): Promise<AbTest> =>
-  changeOrganization(by.id, async (tx) => {
+  changeOrganization(by, async (tx) => {
     const current = await requireTest(tx, by.id, id);
     if (current.status !== "draft") throw new ApiError("conflict", "Only draft A/B tests can be edited.");
     if (change.model !== undefined && lookupName(change.model ?? "") !== lookupName(current.model ?? "")) {
       throw new ApiError("invalid", "model cannot be changed. Create a new test for another model.");
     }
-    const references = await checkReferences(tx, by.id, { ...current, ...change, model: current.model });
+    const references = await checkReferences(tx, by, { ...current, ...change, model: current.model });
     const test = await tx.abTest
       .update({ where: { id }, data: { ...change, ...references } })
       .then(asTestRow, ifTaken("An A/B test"));
@@ -66,7 +68,7 @@ export const updateTest = (by: Author, id: string, change: TestChange): Promise<
 
 /** Not checked until it starts, so that a test whose model has gone can be cloned and mended. */
 export const cloneTest = (by: Author, id: string, name?: string): Promise<AbTest> =>
-  changeOrganization(by.id, async (tx) => {
+  changeOrganization(by, async (tx) => {
     const original = await requireTest(tx, by.id, id);
     const test = await insertTest(tx, by.id, {
       ...settingsOf(original),

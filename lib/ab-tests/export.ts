@@ -1,15 +1,16 @@
 import { stringify } from "csv-stringify/sync";
 import { NIL } from "uuid";
 import { z } from "zod";
-import { metricDefinitions } from "@/lib/analysis/metric-store";
-import type { MetricDefinition } from "@/lib/analysis/metrics";
-import { plainDollars } from "@/lib/billing/money";
-import { choice } from "@/lib/fields";
+import { definitionsIn, metricDefinitions } from "@/lib/analysis/metric-store";
+import type { Sql } from "@/lib/db/sql";
+import { divisorOf, type MetricDefinition } from "@/lib/metrics/definition";
 import { presentRequest, type StoredRequest } from "@/lib/requests/rows";
 import { RequestRow } from "@/lib/requests/schema";
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
+import type { TestRow } from "@/lib/stored-tests/rows";
 import { foldTotals } from "@/lib/totals/fold";
-import type { TestRow } from "./rows";
+import { choice } from "@/lib/values/fields";
+import { plainDollars } from "@/lib/values/money";
 
 export const ExportQuery = z.object({ level: choice(["requests", "units"]).default("requests") });
 
@@ -67,7 +68,7 @@ interface UnitRow extends Cursored {
 function unitTable(metrics: MetricDefinition[]): Table<UnitRow> {
   const pair = (metric: MetricDefinition, { totals, calls }: UnitRow) => {
     const [, y = 0, counted = 0] = totals.find(([name]) => name === metric.name) ?? [];
-    const m = metric.missing === "ignore" ? counted : metric.scope === "unit" ? 1 : calls;
+    const m = { values: counted, calls, unit: 1 }[divisorOf(metric)];
     if (m === 0) return [null, 0];
     return [metric.displayUnit === "usd" ? new Dollars(y) : y, m];
   };
@@ -113,8 +114,11 @@ const toCsv = (rows: unknown[][], bom = false) =>
   });
 
 /** One short query for each page, made only when the reader wants more, so that calls never wait long. */
-function csvStream<Row extends Cursored>(test: TestRow, table: Table<Row>): ReadableStream<Uint8Array> {
-  const { sql } = runtime();
+function csvStream<Row extends Cursored>(
+  sql: Sql,
+  test: TestRow,
+  table: Table<Row>,
+): ReadableStream<Uint8Array> {
   const limit = Math.min(sql.pageRows, MAX_PAGE_ROWS);
   let cursor: string = NIL;
   return new ReadableStream({
@@ -130,12 +134,14 @@ function csvStream<Row extends Cursored>(test: TestRow, table: Table<Row>): Read
   });
 }
 
-export async function exportTest(test: TestRow, level: "requests" | "units"): Promise<Response> {
-  const { prisma, sql } = runtime();
+export async function exportTest(org: Scope, test: TestRow, level: "requests" | "units"): Promise<Response> {
+  const { prisma, sql } = org.services;
   await foldTotals(sql, test.organization_id);
-  const metrics = await metricDefinitions(prisma, test.organization_id);
+  const metrics = definitionsIn(test, await metricDefinitions(prisma, org.id));
   const body =
-    level === "units" ? csvStream(test, unitTable(metrics)) : csvStream(test, requestTable(metrics));
+    level === "units"
+      ? csvStream(sql, test, unitTable(metrics))
+      : csvStream(sql, test, requestTable(metrics));
   const name =
     test.name
       .replace(/[^A-Za-z0-9]+/g, "-")

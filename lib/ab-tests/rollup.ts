@@ -1,11 +1,11 @@
 import { analyzeTests } from "@/lib/analysis/analyze-tests";
 import { listRequestRows } from "@/lib/requests/rows";
 import type { RequestPage } from "@/lib/requests/schema";
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
+import { findTests, presentOne, presentTest, type TestRow } from "@/lib/stored-tests/rows";
 import { averagesOf, roundedRatio } from "@/lib/totals/averages";
 import { readVariantTotals, sumOf, type VariantTotal } from "@/lib/totals/variant-totals";
-import type { ListedTest, ResultsQuery, TestWithRollup, VariantRollup } from "./reports";
-import { findTests, presentOne, presentTest, type TestRow } from "./rows";
+import type { ListedTest, ResultsQuery, TestWithRollup, VariantRollup } from "./report-schema";
 
 const rollupOf = (total: VariantTotal): VariantRollup => ({
   variant_name: total.variant_name,
@@ -18,23 +18,23 @@ const rollupOf = (total: VariantTotal): VariantRollup => ({
   units: total.unkeyed ? null : total.units,
 });
 
-export async function testWithRollup(test: TestRow): Promise<TestWithRollup> {
-  const totals = await readVariantTotals(test.organization_id, test.id);
+export async function testWithRollup(org: Scope, test: TestRow): Promise<TestWithRollup> {
+  const totals = await readVariantTotals(org, test.id);
   const rollups = (unkeyed: boolean) =>
     test.variants.flatMap(({ name }) =>
       totals.filter((total) => total.variant_name === name && total.unkeyed === unkeyed).map(rollupOf),
     );
   return {
-    ...(await presentOne(runtime().prisma, test)),
+    ...(await presentOne(org.services.prisma, test)),
     metrics: rollups(false),
     unkeyed_metrics: rollups(true),
     results_recorded: totals.length > 0,
   };
 }
 
-export async function listTests(orgId: string): Promise<ListedTest[]> {
-  const tests = await findTests(runtime().prisma, orgId);
-  const analyses = await analyzeTests(orgId, tests);
+export async function listTests(org: Scope): Promise<ListedTest[]> {
+  const tests = await findTests(org.services.prisma, org.id);
+  const analyses = await analyzeTests(org, tests);
   return analyses.map(({ test, analysis, results }) => {
     const { status, variant, summary } = analysis.verdict;
     return {
@@ -46,14 +46,15 @@ export async function listTests(orgId: string): Promise<ListedTest[]> {
 }
 
 export async function listResults(
+  org: Scope,
   test: TestRow,
   { variant, success, ...paging }: ResultsQuery,
 ): Promise<RequestPage> {
-  const totals = (await readVariantTotals(test.organization_id, test.id)).filter(
+  const totals = (await readVariantTotals(org, test.id)).filter(
     ({ variant_name }) => variant === undefined || variant_name === variant,
   );
   const total = sumOf(totals, ({ calls, errors }) =>
     success === undefined ? calls : success ? calls - errors : errors,
   );
-  return listRequestRows(test.organization_id, { test_id: test.id, variant, success }, paging, total);
+  return listRequestRows(org, { test_id: test.id, variant, success }, paging, total);
 }

@@ -1,12 +1,13 @@
-import type { TrafficProfile } from "@/lib/analytics/schema";
-import { trafficProfile } from "@/lib/analytics/traffic";
 import { modelNamed, readCatalogue } from "@/lib/catalog/models";
 import type { Model } from "@/lib/catalog/schema";
 import { slotNames } from "@/lib/prompts/slots";
-import { runtime } from "@/lib/runtime";
-import { takesCalls } from "./lifecycle";
-import type { StartWarning } from "./reports";
-import { covers, findTests, LIVE, type TestRow } from "./rows";
+import type { Scope } from "@/lib/services/services";
+import { takesCalls } from "@/lib/stored-tests/lifecycle";
+import { covers } from "@/lib/stored-tests/matching";
+import { findLiveTests, type TestRow } from "@/lib/stored-tests/rows";
+import type { TrafficProfile } from "@/lib/usage/schema";
+import { trafficProfile } from "@/lib/usage/traffic";
+import type { StartWarning } from "./report-schema";
 
 const percent = (share: number) => (share < 0.01 ? "Under 1%" : `${Math.round(share * 100)}%`);
 
@@ -62,9 +63,9 @@ function* trafficWarnings(test: TestRow, traffic: TrafficProfile, models: Model[
   }
 }
 
-async function variableWarnings(test: TestRow): Promise<StartWarning[]> {
+async function variableWarnings(org: Scope, test: TestRow): Promise<StartWarning[]> {
   const ids = test.variants.flatMap(({ prompt_version_id }) => prompt_version_id ?? []);
-  const versions = await runtime().prisma.promptVersion.findMany({
+  const versions = await org.services.prisma.promptVersion.findMany({
     where: { organization_id: test.organization_id, id: { in: ids } },
   });
   const names = [...new Set(versions.flatMap(({ content }) => slotNames(content)))];
@@ -73,11 +74,10 @@ async function variableWarnings(test: TestRow): Promise<StartWarning[]> {
 }
 
 /** What someone should know before they start a test. None of it stops the start. */
-export async function startWarnings(test: TestRow): Promise<StartWarning[]> {
-  const { prisma } = runtime();
-  const orgId = test.organization_id;
-  const { prompts_enabled } = await prisma.organization.findUniqueOrThrow({ where: { id: orgId } });
-  const catalogue = await readCatalogue(prisma, orgId);
+export async function startWarnings(org: Scope, test: TestRow): Promise<StartWarning[]> {
+  const { prisma } = org.services;
+  const { prompts_enabled } = await prisma.organization.findUniqueOrThrow({ where: { id: org.id } });
+  const catalogue = await readCatalogue(prisma, org);
   const models = [...new Set(test.variants.flatMap(({ model }) => modelNamed(catalogue, model) ?? []))];
 
   const warnings: StartWarning[] = [];
@@ -91,9 +91,9 @@ export async function startWarnings(test: TestRow): Promise<StartWarning[]> {
       reason: "every_model",
       text: "No model is named, so this test takes the calls to every model.",
     });
-  warnings.push(...overlaps(test, await findTests(prisma, orgId, LIVE)));
-  warnings.push(...trafficWarnings(test, await trafficProfile(orgId, test.model), models));
-  warnings.push(...(await variableWarnings(test)));
+  warnings.push(...overlaps(test, await findLiveTests(prisma, org.id)));
+  warnings.push(...trafficWarnings(test, await trafficProfile(org, test.model), models));
+  warnings.push(...(await variableWarnings(org, test)));
   for (const { name } of models.filter(({ price }) => price === null)) {
     warnings.push({ reason: "unpriced", text: `${name} has no price, so its cost will be unknown.` });
   }

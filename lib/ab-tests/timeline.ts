@@ -1,10 +1,10 @@
-import { type Grain, GRAIN_MS } from "@/lib/analytics/schema";
-import { figuresOf, USAGE_SUMS, type UsageSums, usageWhere } from "@/lib/analytics/usage";
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
+import type { TestRow } from "@/lib/stored-tests/rows";
 import { foldTotals } from "@/lib/totals/fold";
 import { MINUTES_KEPT_HOURS } from "@/lib/totals/prune";
-import type { Timeline } from "./reports";
-import type { TestRow } from "./rows";
+import { type Grain, GRAIN_MS } from "@/lib/totals/schema";
+import { figuresOf, USAGE_SUMS, type UsageSums, usageWhere } from "@/lib/totals/usage-totals";
+import type { Timeline } from "./report-schema";
 
 /** The finest grain that is still stored and gives a chart of at most a few hundred points. */
 function grainFor(start: number, end: number, now: number): Grain {
@@ -13,9 +13,9 @@ function grainFor(start: number, end: number, now: number): Grain {
 }
 
 /** Keyed results over time, by variant. */
-export async function readTimeline(test: TestRow): Promise<Timeline> {
-  const { sql } = runtime();
-  const now = Date.now();
+export async function readTimeline(org: Scope, test: TestRow): Promise<Timeline> {
+  const { sql, clock } = org.services;
+  const now = clock.now().getTime();
   const start = (test.started_at ?? test.created_at).getTime();
   const end = test.completed_at?.getTime() ?? now;
   const grain = grainFor(start, end, now);

@@ -1,17 +1,28 @@
-import { changeOrganization, type Transaction } from "@/lib/db/changes";
+import { storeFinalAnalysis } from "@/lib/analysis/analyze-tests";
+import { readEvidence } from "@/lib/analysis/evidence";
+import { copyMetrics } from "@/lib/analysis/metric-store";
 import { ApiError } from "@/lib/http/api-error";
+import { scheduleJob } from "@/lib/jobs/queue";
 import { parseOr } from "@/lib/json/parse-or";
+import { changeOrganization, sqlIn, type Transaction } from "@/lib/services/changes";
+import { updateActivePeriods } from "@/lib/stored-tests/active-periods";
+import { type Action, advance, completes } from "@/lib/stored-tests/lifecycle";
+import { asTestRow, findVariant, presentOne, requireTest, type TestRow } from "@/lib/stored-tests/rows";
+import { type AbTest, type Variant, Variants } from "@/lib/stored-tests/schema";
 import { dropTestTotals } from "@/lib/totals/drop";
 import { audit, type Author } from "./audit";
 import { checkReferences } from "./checks";
 import { insertTest, nextName, settingsOf } from "./drafts";
-import { type Action, advance } from "./lifecycle";
-import { asTestRow, findVariant, presentOne, requireTest, type TestRow } from "./rows";
-import { type AbTest, type Variant, Variants } from "./schema";
 
-type Changes = Partial<Pick<TestRow, "winner" | "traffic_percentage" | "model" | "variants">>;
+type Changes = Partial<
+  Pick<TestRow, "winner" | "traffic_percentage" | "model" | "variants" | "metric_definitions">
+>;
 
 const invalid = (message: string) => new ApiError("invalid", message);
+
+/** The monitor goes on checking a test for as long as it is live, and once more after that. */
+const watch = (tx: Transaction, by: Author, testId: string) =>
+  scheduleJob(sqlIn(tx), { kind: "check_test", subject: testId, orgId: by.id }, by.services.clock.now());
 
 /** Call it inside `changeOrganization`, whose lock makes the check and the write one step. */
 export async function applyAction(
@@ -22,7 +33,7 @@ export async function applyAction(
   { changes = {}, details }: { changes?: Changes; details?: object } = {},
 ): Promise<TestRow> {
   const state = advance(test, action);
-  const now = new Date();
+  const now = by.services.clock.now();
   const row = await tx.abTest.update({
     where: { id: test.id, organization_id: by.id },
     data: {
@@ -33,20 +44,26 @@ export async function applyAction(
     },
   });
   await audit(tx, by, test.id, action, details);
+  await updateActivePeriods(tx, by.id, now);
+  await watch(tx, by, test.id);
   return asTestRow(row);
 }
 
 /** Runs a change on a test whose state allows `action`. */
-function change(
+async function change(
   by: Author,
   id: string,
   action: Action,
   run: (tx: Transaction, test: TestRow) => Promise<TestRow>,
 ): Promise<AbTest> {
-  return changeOrganization(by.id, async (tx) => {
+  // Read first, since that can wait for the totals, and the organization's lock must not be held meanwhile.
+  const [evidence] = completes(action) ? await readEvidence(by, [id]) : [];
+  return changeOrganization(by, async (tx) => {
     const test = await requireTest(tx, by.id, id);
     advance(test, action);
-    return presentOne(tx, await run(tx, test));
+    const changed = await run(tx, test);
+    if (evidence) await storeFinalAnalysis(tx, await requireTest(tx, by.id, id), evidence);
+    return presentOne(tx, changed);
   });
 }
 
@@ -59,7 +76,11 @@ export const moveTest = (
 /** What a draft points at may have changed since it was saved. What a paused test uses cannot have. */
 export const startTest = (by: Author, id: string): Promise<AbTest> =>
   change(by, id, "start", async (tx, test) => {
-    const changes = test.status === "draft" ? await checkReferences(tx, by.id, test) : {};
+    if (test.status !== "draft") return applyAction(tx, by, test, "start");
+    const changes = {
+      ...(await checkReferences(tx, by, test)),
+      metric_definitions: await copyMetrics(tx, by.id),
+    };
     return applyAction(tx, by, test, "start", { changes });
   });
 
@@ -106,8 +127,10 @@ export const resplitTest = (by: Author, id: string, weights: Record<string, numb
       frozen,
       precedence,
       previous_test_id: id,
-      started_at: new Date(),
+      started_at: by.services.clock.now(),
+      metric_definitions: await copyMetrics(tx, by.id),
     });
+    await watch(tx, by, next.id);
     await applyAction(tx, by, test, "resplit", { details: { weights, next_test_id: next.id } });
     await audit(tx, by, next.id, "create", { previous_test_id: id });
     return next;

@@ -1,23 +1,25 @@
-import type { TestRow } from "@/lib/ab-tests/rows";
-import type { Variant } from "@/lib/ab-tests/schema";
-import { toDollars } from "@/lib/billing/money";
 import { found } from "@/lib/http/api-error";
-import { runtime } from "@/lib/runtime";
+import { divisorOf, type MetricDefinition } from "@/lib/metrics/definition";
+import type { Transaction } from "@/lib/services/changes";
+import type { Scope } from "@/lib/services/services";
+import type { TestRow } from "@/lib/stored-tests/rows";
+import type { Variant } from "@/lib/stored-tests/schema";
 import { sumOf } from "@/lib/totals/variant-totals";
-import type { Analysis, Sums, VariantTotals } from "./analysis";
+import { toDollars } from "@/lib/values/money";
 import { type Evidence, readEvidence, type StoredSums } from "./evidence";
-import { metricDefinitions } from "./metric-store";
-import type { MetricDefinition } from "./metrics";
+import { definitionsIn, metricDefinitions, type StoredMetric } from "./metric-store";
 import { paceOf } from "./pace";
+import type { Analysis, Sums, VariantFigures } from "./schema";
 import { analyze } from "./verdict/analyze";
 
 function sumsOf(metric: MetricDefinition, stored: StoredSums[]): Sums | null {
   const own = stored.find((row) => row.metric === metric.name);
   const calls = stored.find((row) => row.metric === "calls_per_unit");
-  if (metric.missing === "zero" && calls) {
-    // Every unit has a value, and M is its calls or 1, whether or not anything was reported.
+  const divisor = divisorOf(metric);
+  if (divisor !== "values" && calls) {
+    // Every unit has a value, whether or not anything was reported.
     const [sumY, sumYY] = [own?.sum_y ?? 0, own?.sum_yy ?? 0];
-    return metric.scope === "unit"
+    return divisor === "unit"
       ? { n: calls.n, sumY, sumYY, sumM: calls.n, sumMM: calls.n, sumYM: sumY }
       : { n: calls.n, sumY, sumYY, sumM: calls.sum_y, sumMM: calls.sum_yy, sumYM: own?.sum_y_calls ?? 0 };
   }
@@ -33,11 +35,11 @@ function sumsOf(metric: MetricDefinition, stored: StoredSums[]): Sums | null {
   };
 }
 
-function variantTotals(
+function variantFigures(
   { name, weight }: Variant,
   evidence: Evidence,
   metrics: MetricDefinition[],
-): VariantTotals {
+): VariantFigures {
   const isOwn = (row: { variant_name: string }) => row.variant_name === name;
   const total = evidence.variants.find((row) => isOwn(row) && !row.unkeyed);
   const percentiles = evidence.percentiles.find(isOwn);
@@ -70,27 +72,40 @@ export interface AnalyzedTest {
   results: number;
 }
 
-/** A test that has been deleted meanwhile is left out. */
-export async function analyzeTests(orgId: string, tests: TestRow[]): Promise<AnalyzedTest[]> {
-  const definitions = await metricDefinitions(runtime().prisma, orgId);
+function analysisOf(test: TestRow, evidence: Evidence, definitions: StoredMetric[], now: Date): Analysis {
+  const used = new Set([test.goal, ...test.goal.safeguards, ...evidence.sums].map(({ metric }) => metric));
+  const metrics = definitionsIn(test, definitions).filter(({ name, id }) => id === null || used.has(name));
+  return analyze({
+    goal: test.goal,
+    metrics,
+    variants: test.variants.map((variant) => variantFigures(variant, evidence, metrics)),
+    ...paceOf(test, evidence, now.getTime()),
+  });
+}
+
+/** A completed test gives the analysis that it ended with. One that has been deleted meanwhile is left out. */
+export async function analyzeTests(org: Scope, tests: TestRow[]): Promise<AnalyzedTest[]> {
+  const { prisma, clock } = org.services;
+  const definitions = await metricDefinitions(prisma, org.id);
   const evidences = await readEvidence(
-    orgId,
+    org,
     tests.map(({ id }) => id),
   );
   return tests.flatMap((test) => {
     const evidence = evidences.find(({ test_id }) => test_id === test.id);
     if (!evidence) return [];
-    const used = new Set([test.goal, ...test.goal.safeguards, ...evidence.sums].map(({ metric }) => metric));
-    const metrics = definitions.filter(({ name, id }) => id === null || used.has(name));
-    const analysis = analyze({
-      goal: test.goal,
-      metrics,
-      variants: test.variants.map((variant) => variantTotals(variant, evidence, metrics)),
-      ...paceOf(test, evidence, Date.now()),
-    });
+    const analysis = evidence.final_analysis ?? analysisOf(test, evidence, definitions, clock.now());
     return { test, analysis, results: sumOf(evidence.variants, ({ calls }) => calls) };
   });
 }
 
-export const analyzeTest = async (test: TestRow): Promise<Analysis> =>
-  found((await analyzeTests(test.organization_id, [test]))[0], "A/B test").analysis;
+export const analyzeTest = async (org: Scope, test: TestRow): Promise<Analysis> =>
+  found((await analyzeTests(org, [test]))[0], "A/B test").analysis;
+
+/** Stores a completed test's analysis, which stands from then on, unless it has one. */
+export async function storeFinalAnalysis(db: Transaction, test: TestRow, evidence: Evidence): Promise<void> {
+  const { id: test_id, organization_id, completed_at } = test;
+  if (!completed_at) return;
+  const analysis = analysisOf(test, evidence, await metricDefinitions(db, organization_id), completed_at);
+  await db.finalAnalysis.createMany({ data: { organization_id, test_id, analysis }, skipDuplicates: true });
+}

@@ -1,6 +1,7 @@
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
 import { foldTotals } from "@/lib/totals/fold";
 import type { VariantTotal } from "@/lib/totals/variant-totals";
+import { Analysis } from "./schema";
 
 export interface StoredSums {
   variant_name: string;
@@ -23,8 +24,10 @@ export interface Evidence {
   /** Results in the hours since `recent_since`, which is at most a week before the test's end. */
   recent_calls: number;
   recent_since: Date | null;
-  /** Each time that it was started or stopped, oldest first. */
-  switches: { action: "start" | "pause"; at: string }[];
+  /** When it could get calls. */
+  periods: { started_at: string; ended_at: string | null }[];
+  /** Stored when the test was completed. */
+  final_analysis: Analysis | null;
   /** The last snapshot that is over a day old. */
   earlier: { units: number; taken_at: string } | null;
 }
@@ -44,17 +47,17 @@ const EVIDENCE = `
     ) p) AS percentiles,
     (SELECT coalesce(sum(u.calls), 0) FROM splitlane.usage_totals u
      WHERE u.organization_id = $1 AND u.grain = 'hour' AND NOT u.by_key AND u.test_id = t.id
-       AND u.period_start > recent.since - interval '1 hour' AND u.period_start <= coalesce(t.completed_at, now())) AS recent_calls,
+       AND u.period_start > recent.since - interval '1 hour' AND u.period_start <= coalesce(t.completed_at, $3::timestamptz)) AS recent_calls,
     (SELECT json_build_object('units', s.units, 'taken_at', s.taken_at) FROM splitlane.snapshots s
-     WHERE s.test_id = t.id AND s.taken_at < now() - interval '1 day' ORDER BY s.taken_at DESC LIMIT 1) AS earlier,
-    (SELECT coalesce(json_agg(json_build_object('action', a.action, 'at', a.created_at) ORDER BY a.created_at), '[]')
-      FROM splitlane.audit_events a WHERE a.organization_id = $1 AND a.test_id = t.id AND a.action IN ('start', 'pause')) AS switches
+     WHERE s.test_id = t.id AND s.taken_at < $3::timestamptz - interval '1 day' ORDER BY s.taken_at DESC LIMIT 1) AS earlier,
+    (SELECT coalesce(json_agg(p), '[]') FROM splitlane.active_periods p WHERE p.organization_id = $1 AND p.test_id = t.id) AS periods,
+    (SELECT f.analysis FROM splitlane.final_analyses f WHERE f.test_id = t.id) AS final_analysis
   FROM splitlane.ab_tests t,
-    LATERAL (SELECT greatest(t.started_at, date_bin('1 hour', coalesce(t.completed_at, now()) - interval '7 days', 'epoch'))) recent (since)
+    LATERAL (SELECT greatest(t.started_at, date_bin('1 hour', coalesce(t.completed_at, $3::timestamptz) - interval '7 days', 'epoch'))) recent (since)
   WHERE t.organization_id = $1 AND t.id = ANY ($2)`;
 
-export async function readEvidence(orgId: string, testIds: string[]): Promise<Evidence[]> {
-  const { sql } = runtime();
-  await foldTotals(sql, orgId);
-  return sql.query<Evidence>(EVIDENCE, [orgId, testIds]);
+export async function readEvidence(org: Scope<"sql" | "clock">, testIds: string[]): Promise<Evidence[]> {
+  const { sql, clock } = org.services;
+  await foldTotals(sql, org.id);
+  return sql.query<Evidence>(EVIDENCE, [org.id, testIds, clock.now()]);
 }

@@ -1,14 +1,14 @@
-import { refuseWhileLive } from "@/lib/ab-tests/live-tests";
-import { findTests } from "@/lib/ab-tests/rows";
-import { changeOrganization, type Transaction } from "@/lib/db/changes";
 import type { Metric as MetricRow } from "@/lib/db/generated/client";
 import { ApiError, found } from "@/lib/http/api-error";
+import { BUILT_IN_METRICS } from "@/lib/metrics/built-in";
+import type { MetricDefinition } from "@/lib/metrics/definition";
+import type { Metric, MetricChange, MetricDraft } from "@/lib/metrics/schema";
 import type { Actor } from "@/lib/organizations/actor";
-import { runtime } from "@/lib/runtime";
-import type { Metric, MetricChange, MetricDraft } from "./metric-schema";
-import { BUILT_IN_METRICS, type MetricDefinition } from "./metrics";
+import { changeOrganization, type Transaction } from "@/lib/services/changes";
+import { refuseWhileLive } from "@/lib/stored-tests/live-tests";
+import { type CopiedMetric, findTests, type TestRow } from "@/lib/stored-tests/rows";
 
-type StoredMetric = MetricDefinition & { id: string | null; deleted: boolean };
+export type StoredMetric = MetricDefinition & { id: string | null; deleted: boolean };
 
 const definitionOf = ({ id, name, kind, better, scope, missing, deleted_at }: MetricRow): StoredMetric => ({
   id,
@@ -33,8 +33,27 @@ export async function metricDefinitions(db: Transaction, orgId: string): Promise
   ];
 }
 
+/** What a test keeps of the organization's own metrics when it starts. */
+export const copyMetrics = (db: Transaction, orgId: string): Promise<CopiedMetric[]> =>
+  db.metric.findMany({
+    where: { organization_id: orgId },
+    select: { name: true, kind: true, better: true, scope: true, missing: true },
+  });
+
+/**
+ * The metrics as a test reads them: its own copies, and today's for the rest. A kind or a scope can change
+ * only while no test holds a value, so a copy that differs in one of them was never used, and gives way.
+ */
+export const definitionsIn = (test: TestRow, todays: StoredMetric[]): StoredMetric[] =>
+  todays.map((metric) => ({
+    ...metric,
+    ...test.metric_definitions.find(
+      ({ name, kind, scope }) => name === metric.name && kind === metric.kind && scope === metric.scope,
+    ),
+  }));
+
 export const listMetrics = async (org: Actor): Promise<Metric[]> =>
-  (await metricDefinitions(runtime().prisma, org.id)).filter(({ deleted }) => !deleted).map(present);
+  (await metricDefinitions(org.services.prisma, org.id)).filter(({ deleted }) => !deleted).map(present);
 
 const refuseWhileInGoal = (tx: Transaction, org: Actor, name: string, refusal: string) =>
   refuseWhileLive(tx, org, refusal, ({ goal }) =>
@@ -51,10 +70,13 @@ async function redefine(
   const next = { ...current, ...change };
   if (next.kind !== current.kind || next.scope !== current.scope) {
     const tests = await findTests(tx, org.id);
-    const sums = await tx.metricSum.findFirst({
-      where: { test_id: { in: tests.map(({ id }) => id) }, metric: current.name },
-    });
-    const test = tests.find(({ id }) => id === sums?.test_id);
+    const where = { test_id: { in: tests.map(({ id }) => id) }, metric: current.name };
+    // The queue first, since a fold may move a value from there into the sums meanwhile.
+    const held =
+      (await tx.pendingFeedback.findFirst({
+        where: { ...where, organization_id: org.id, unit_digest: { not: null } },
+      })) ?? (await tx.metricSum.findFirst({ where }));
+    const test = tests.find(({ id }) => id === held?.test_id);
     if (test) {
       throw new ApiError(
         "conflict",
@@ -73,7 +95,7 @@ const requireMetric = async (tx: Transaction, org: Actor, id: string) =>
   found(await tx.metric.findUnique({ where: { id, organization_id: org.id, deleted_at: null } }), "Metric");
 
 export const createMetric = (org: Actor, draft: MetricDraft): Promise<Metric> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const earlier = await tx.metric.findFirst({ where: { organization_id: org.id, name: draft.name } });
     if (earlier?.deleted_at) return redefine(tx, org, earlier, draft);
     if (earlier || BUILT_IN_METRICS.some(({ name }) => name === draft.name)) {
@@ -83,15 +105,17 @@ export const createMetric = (org: Actor, draft: MetricDraft): Promise<Metric> =>
   });
 
 export const updateMetric = (org: Actor, id: string, change: MetricChange): Promise<Metric> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const current = await requireMetric(tx, org, id);
     await refuseWhileInGoal(tx, org, current.name, "This metric cannot be redefined");
     return redefine(tx, org, current, change);
   });
 
 export const deleteMetric = (org: Actor, id: string): Promise<Metric> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const { name } = await requireMetric(tx, org, id);
     await refuseWhileInGoal(tx, org, name, "This metric cannot be deleted");
-    return present(definitionOf(await tx.metric.update({ where: { id }, data: { deleted_at: new Date() } })));
+    return present(
+      definitionOf(await tx.metric.update({ where: { id }, data: { deleted_at: org.services.clock.now() } })),
+    );
   });

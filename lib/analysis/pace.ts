@@ -1,38 +1,27 @@
-import { stateOf } from "@/lib/ab-tests/lifecycle";
-import type { TestRow } from "@/lib/ab-tests/rows";
-import { GRAIN_MS } from "@/lib/analytics/schema";
+import type { TestRow } from "@/lib/stored-tests/rows";
+import { GRAIN_MS } from "@/lib/totals/schema";
 import { sumOf } from "@/lib/totals/variant-totals";
-import type { AnalysisInput } from "./analysis";
 import type { Evidence } from "./evidence";
+import type { AnalysisInput } from "./schema";
 
 const DAYS_IN_A_MONTH = 30;
 
-/** The time between two moments in which the test took calls. */
-function activeMs(from: number, to: number, test: TestRow, switches: Evidence["switches"]): number {
-  // A period that took over from a stopped one begins stopped.
-  const beginsStopped =
-    test.previous_test_id !== null &&
-    (switches[0] ? switches[0].action === "start" : stateOf(test) === "paused");
-  let since: number | null = beginsStopped ? null : from;
-  let total = 0;
-  for (const { action, at } of switches) {
-    const moment = Math.min(Math.max(Date.parse(at), from), to);
-    if (since !== null) total += moment - since;
-    since = action === "pause" ? null : moment;
-  }
-  return total + (since === null ? 0 : to - since);
-}
+/** The time between two moments in which the test could get calls. */
+const activeMs = (from: number, to: number, periods: Evidence["periods"]): number =>
+  sumOf(periods, ({ started_at, ended_at }) =>
+    Math.max(0, Math.min(to, ended_at ? Date.parse(ended_at) : to) - Math.max(from, Date.parse(started_at))),
+  );
 
-/** How long the test has run and how fast its traffic comes. Time spent paused counts toward neither. */
+/** How long the test has run and how fast its traffic comes. Time in which it could get no calls counts toward neither. */
 export function paceOf(
   test: TestRow,
   evidence: Evidence,
   now: number,
 ): Omit<AnalysisInput, "goal" | "metrics" | "variants"> {
-  const { earlier, recent_calls, recent_since, switches } = evidence;
+  const { earlier, recent_calls, recent_since, periods } = evidence;
   const end = test.completed_at?.getTime() ?? now;
   const start = test.started_at?.getTime() ?? end;
-  const activeSince = (since: number) => activeMs(since, end, test, switches);
+  const activeSince = (since: number) => activeMs(since, end, periods);
   const perDay = (count: number, since: number, leastMs = 0) => {
     const spanMs = Math.max(activeSince(since), leastMs);
     return spanMs > 0 ? (count * GRAIN_MS.day) / spanMs : null;

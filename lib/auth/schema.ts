@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { Email, Name } from "@/lib/fields";
-
-export const User = z.object({ id: z.uuid(), email: z.string() });
-export type User = z.infer<typeof User>;
+import { User } from "@/lib/organizations/schema";
+import { Email, Name } from "@/lib/values/fields";
 
 export const CurrentSession = z.object({ user: User.nullable() });
 
@@ -13,8 +11,6 @@ const NewPassword = z
   .string()
   .min(8, "must have at least 8 characters")
   .refine((password) => new TextEncoder().encode(password).length <= 72, "must have at most 72 bytes");
-
-export const Token = z.string().trim().min(1, "must not be empty").max(500);
 
 export const SignIn = z.strictObject({
   email: Email,

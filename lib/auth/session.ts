@@ -1,24 +1,24 @@
 import { CLIENT_ADDRESS_HEADER } from "@/lib/http/client-address";
-import { runtime } from "@/lib/runtime";
+import type { User } from "@/lib/organizations/schema";
 import { outageOf } from "./outage";
-import type { User } from "./schema";
+import type { AuthServices } from "./services";
 import { supabaseFor } from "./supabase";
 
-export type { User };
 export type Session = ReturnType<typeof openSession>;
 
 export const userOf = ({ id, email = "" }: { id: string; email?: string }): User => ({ id, email });
 
 /** The cookie of one request. */
-export function openSession(headers: Headers) {
+export function openSession(services: AuthServices, headers: Headers) {
   const { auth, setCookies, holdsSession } = supabaseFor(
-    runtime().auth,
-    runtime().appUrl,
+    services.auth,
+    services.appUrl,
     headers.get("cookie") ?? "",
   );
   /** Leaves the caller's cookie as it came. */
   const keepCookie = () => setCookies.clear();
   return {
+    services,
     auth,
     address: headers.get(CLIENT_ADDRESS_HEADER) ?? "",
     keepCookie,

@@ -1,15 +1,15 @@
 import { ApiError } from "@/lib/http/api-error";
-import { clearThrottles, type Limit, throttle } from "@/lib/http/throttle";
-import { runtime } from "@/lib/runtime";
+import type { User } from "@/lib/organizations/schema";
 import { hashToken } from "@/lib/secrets/tokens";
 import { throwIfAuthDown } from "./outage";
-import type { PasswordChange, SignIn, User } from "./schema";
+import type { PasswordChange, SignIn } from "./schema";
 import { type Session, userOf } from "./session";
+import { clearThrottles, type Limit, throttle } from "./throttle";
 
 /** The tight limit is for one address, so that a stranger's guesses do not lock the account's owner out. */
-async function limitsFor(email: string, address: string): Promise<Limit[]> {
+async function limitsFor({ services, address }: Session, email: string): Promise<Limit[]> {
   // Whoever needs a reset has often used up their tries, so a reset starts the count again.
-  const account = hashToken(`${email} ${await runtime().auth.lastReset?.()}`);
+  const account = hashToken(`${email} ${await services.auth.lastReset?.()}`);
   const rule = { seconds: 15 * 60, message: "Too many failed sign-ins." };
   return [
     { ...rule, name: `sign-in:${account}:${hashToken(address)}`, uses: 10 },
@@ -22,15 +22,15 @@ export async function tryPassword(
   session: Session,
   { email, password }: SignIn,
 ): Promise<User | "wrong" | "unconfirmed"> {
-  const limits = await limitsFor(email, session.address);
-  for (const limit of limits) await throttle(limit);
+  const limits = await limitsFor(session, email);
+  for (const limit of limits) await throttle(session.services, limit);
   const { data, error } = await session.auth.signInWithPassword({ email, password });
   throwIfAuthDown(error);
   if (error?.code === "invalid_credentials") return "wrong";
   if (error?.code === "email_not_confirmed") return "unconfirmed";
   // Such as a ban, a CAPTCHA or a wrong SUPABASE_ANON_KEY, which no other password would mend.
   if (error) throw new ApiError("forbidden", `The sign-in service refused: ${error.message}`);
-  await clearThrottles(limits);
+  await clearThrottles(session.services, limits);
   return userOf(data.user);
 }
 

@@ -6,11 +6,11 @@ import {
   requireInvitee,
 } from "@/lib/organizations/invitations";
 import { foundOrganization } from "@/lib/organizations/organizations";
-import type { Membership } from "@/lib/organizations/schema";
-import { runtime } from "@/lib/runtime";
+import type { Membership, User } from "@/lib/organizations/schema";
 import { sameToken } from "@/lib/secrets/tokens";
+import type { Services } from "@/lib/services/services";
 import { throwIfAuthDown } from "./outage";
-import type { SignUp, User } from "./schema";
+import type { SignUp } from "./schema";
 import { type Session, userOf } from "./session";
 import { tryPassword } from "./sign-in";
 
@@ -20,8 +20,8 @@ const notInvited = () =>
     "Signing up needs the set-up link that Splitlane printed at start-up, or an invitation that is unused and has not expired",
   );
 
-export async function isClaimed(): Promise<boolean> {
-  return (await runtime().prisma.installation.count({ where: { claimed_at: { not: null } } })) > 0;
+export async function isClaimed({ prisma }: Services): Promise<boolean> {
+  return (await prisma.installation.count({ where: { claimed_at: { not: null } } })) > 0;
 }
 
 /** Refusals to make an account that say nothing against signing in to one that is there. */
@@ -55,11 +55,11 @@ async function obtainAccount(
   throw new ApiError("invalid", `The sign-in service refused: ${error.message}`);
 }
 
-function claimInstallation(user: User, name: string): Promise<Membership> {
-  return runtime().prisma.$transaction(async (tx) => {
+function claimInstallation({ prisma, clock }: Services, user: User, name: string): Promise<Membership> {
+  return prisma.$transaction(async (tx) => {
     const claimed = await tx.installation.updateMany({
       where: { claimed_at: null },
-      data: { claimed_at: new Date() },
+      data: { claimed_at: clock.now() },
     });
     if (claimed.count === 0) throw notInvited();
     return foundOrganization(tx, user, name);
@@ -71,20 +71,21 @@ export async function signUp(
   session: Session,
   form: SignUp,
 ): Promise<{ user: User; organization: Membership } | null> {
-  const isFounder = sameToken(form.token, runtime().setupToken) && !(await isClaimed());
+  const { services } = session;
+  const isFounder = sameToken(form.token, services.setupToken) && !(await isClaimed(services));
   if (!isFounder) {
-    const invitation = await openInvitation(form.token);
+    const invitation = await openInvitation(services, form.token);
     if (!invitation) throw notInvited();
     requireInvitee(invitation, form.email);
   }
   // The set-up token is tied to no address, so it stays out of an e-mail that a typing slip could misdirect.
-  const afterConfirming = isFounder ? `${runtime().appUrl}/sign-up` : invitationUrl(form.token);
+  const afterConfirming = isFounder ? `${services.appUrl}/sign-up` : invitationUrl(services, form.token);
   const user = await obtainAccount(session, form, afterConfirming);
   if (!user) return null;
   try {
     const organization = isFounder
-      ? await claimInstallation(user, form.organization_name ?? "My organization")
-      : await acceptInvitation(user, form.token);
+      ? await claimInstallation(services, user, form.organization_name ?? "My organization")
+      : await acceptInvitation(services, user, form.token);
     return { user, organization };
   } catch (error) {
     // Whoever loses a race for the token is not signed in.

@@ -1,7 +1,7 @@
 import type { TokenLimitField } from "./schema";
 
 /** What has to change in a call that was written for another model. */
-export interface Fit {
+export interface ModelRules {
   tokenLimitField: TokenLimitField | null;
   dropParams: readonly string[];
   /** Features that the model refuses and whose loss a caller would notice, so they cannot be dropped. */
@@ -10,7 +10,7 @@ export interface Fit {
   oneSamplingParam: boolean;
 }
 
-const FAMILIES: ({ match: RegExp } & Partial<Fit>)[] = [
+const FAMILIES: ({ match: RegExp } & Partial<ModelRules>)[] = [
   {
     // OpenAI's reasoning models: the o-series, and GPT-5 onwards apart from its chat model.
     match: /^(o\d+(-|$)|gpt-([5-9]|[12]\d)(?!\d|-chat))/,
@@ -25,13 +25,13 @@ const FAMILIES: ({ match: RegExp } & Partial<Fit>)[] = [
   { match: /claude-[a-z]+-4[-.][1-6](?!\d)/, oneSamplingParam: true },
 ];
 
-interface FitSettings {
+interface RuleSettings {
   upstream_model: string;
   drop_params: unknown;
   token_limit_field: TokenLimitField | null;
 }
 
-export function fitOf(model: FitSettings): Fit {
+export function rulesOf(model: RuleSettings): ModelRules {
   // Routers put the vendor in front: openai/gpt-5.
   const id = model.upstream_model.toLowerCase().replace(/^.*\//, "");
   const family = FAMILIES.find(({ match }) => match.test(id));

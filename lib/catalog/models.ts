@@ -1,18 +1,19 @@
-import { refuseWhileLive, usesModel } from "@/lib/ab-tests/live-tests";
-import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
 import { Prisma } from "@/lib/db/generated/browser";
 import type { Model as ModelRow, Provider as ProviderRow } from "@/lib/db/generated/client";
 import { ApiError, found } from "@/lib/http/api-error";
 import type { Actor } from "@/lib/organizations/actor";
-import { runtime } from "@/lib/runtime";
-import { fitOf } from "./families";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/services/changes";
+import type { Scope } from "@/lib/services/services";
+import { refuseWhileLive, usesModel } from "@/lib/stored-tests/live-tests";
+import { lookupName } from "@/lib/values/lookup-name";
+import { rulesOf } from "./families";
 import { pricesOf } from "./prices";
 import { requireProvider } from "./providers";
-import { lookupName, type Model, type ModelChange, type ModelDraft, type Pricing } from "./schema";
+import type { Model, ModelChange, ModelDraft, Pricing } from "./schema";
 
 const include = { provider: true } as const;
 
-const present = (row: ModelRow & { provider: ProviderRow }): Model => ({
+const present = (org: Scope<"clock">, row: ModelRow & { provider: ProviderRow }): Model => ({
   id: row.id,
   name: row.name,
   provider_id: row.provider_id,
@@ -20,22 +21,22 @@ const present = (row: ModelRow & { provider: ProviderRow }): Model => ({
   provider_kind: row.provider.kind,
   upstream_model: row.upstream_model,
   pricing: row.pricing as Pricing | null,
-  price: pricesOf(row, new Date())?.(0) ?? null,
+  price: pricesOf(row, org.services.clock.now())?.(0) ?? null,
   fallbacks: row.fallbacks,
   drop_params: row.drop_params as string[] | null,
   token_limit_field: row.token_limit_field,
-  dropped_params: [...fitOf(row).dropParams],
+  dropped_params: [...rulesOf(row).dropParams],
   timeout_ms: row.timeout_ms,
   first_byte_timeout_ms: row.first_byte_timeout_ms,
   created_at: row.created_at.toISOString(),
 });
 
-export const readCatalogue = async (db: Transaction, orgId: string): Promise<Model[]> =>
+export const readCatalogue = async (db: Transaction, org: Scope<"clock">): Promise<Model[]> =>
   (
-    await db.model.findMany({ where: { organization_id: orgId }, include, orderBy: { lookup_name: "asc" } })
-  ).map(present);
+    await db.model.findMany({ where: { organization_id: org.id }, include, orderBy: { lookup_name: "asc" } })
+  ).map((row) => present(org, row));
 
-export const listModels = (org: Actor): Promise<Model[]> => readCatalogue(runtime().prisma, org.id);
+export const listModels = (org: Actor): Promise<Model[]> => readCatalogue(org.services.prisma, org);
 
 export const modelNamed = (catalogue: Model[], name: string): Model | undefined =>
   catalogue.find((model) => lookupName(model.name) === lookupName(name));
@@ -64,7 +65,7 @@ const jsonColumns = ({ pricing, drop_params }: ModelChange) => ({
 });
 
 export const createModel = (org: Actor, draft: ModelDraft): Promise<Model> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     await requireProvider(tx, org, draft.provider_id);
     const data = {
       ...draft,
@@ -73,15 +74,15 @@ export const createModel = (org: Actor, draft: ModelDraft): Promise<Model> =>
       lookup_name: lookupName(draft.name),
       upstream_model: draft.upstream_model ?? draft.name,
       fallbacks: draft.fallbacks?.length
-        ? checkFallbacks(await readCatalogue(tx, org.id), draft.name, draft.fallbacks)
+        ? checkFallbacks(await readCatalogue(tx, org), draft.name, draft.fallbacks)
         : [],
     };
-    return tx.model.create({ data, include }).then(present, ifTaken("A model"));
+    return tx.model.create({ data, include }).then((row) => present(org, row), ifTaken("A model"));
   });
 
 export const updateModel = (org: Actor, id: string, change: ModelChange): Promise<Model> =>
-  changeOrganization(org.id, async (tx) => {
-    const catalogue = await readCatalogue(tx, org.id);
+  changeOrganization(org, async (tx) => {
+    const catalogue = await readCatalogue(tx, org);
     const current = found(
       catalogue.find((model) => model.id === id),
       "Model",
@@ -96,7 +97,9 @@ export const updateModel = (org: Actor, id: string, change: ModelChange): Promis
       fallbacks:
         change.fallbacks === undefined ? undefined : checkFallbacks(catalogue, name, change.fallbacks ?? []),
     };
-    const updated = await tx.model.update({ where: { id }, data, include }).then(present, ifTaken("A model"));
+    const updated = await tx.model
+      .update({ where: { id }, data, include })
+      .then((row) => present(org, row), ifTaken("A model"));
 
     const identity = (model: Model) => JSON.stringify([model.name, model.provider_id, model.upstream_model]);
     if (identity(updated) !== identity(current)) {
@@ -123,8 +126,8 @@ export const updateModel = (org: Actor, id: string, change: ModelChange): Promis
   });
 
 export const deleteModel = (org: Actor, id: string): Promise<Model> =>
-  changeOrganization(org.id, async (tx) => {
-    const catalogue = await readCatalogue(tx, org.id);
+  changeOrganization(org, async (tx) => {
+    const catalogue = await readCatalogue(tx, org);
     const current = found(
       catalogue.find((model) => model.id === id),
       "Model",

@@ -1,6 +1,6 @@
 import { calcPrice, findProvider, type ModelPrice } from "@pydantic/genai-prices";
-import { SIMULATED_MODELS } from "@/lib/simulated/models";
 import type { Pricing, ProviderKind } from "./schema";
+import { SIMULATED_MODELS } from "./simulated-models";
 
 export interface PricedModel {
   upstream_model: string;

@@ -1,9 +1,8 @@
-import { refuseWhileLive, usesModel } from "@/lib/ab-tests/live-tests";
-import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
 import type { Provider as ProviderRow } from "@/lib/db/generated/client";
 import { ApiError, found } from "@/lib/http/api-error";
 import type { Actor } from "@/lib/organizations/actor";
-import { runtime } from "@/lib/runtime";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/services/changes";
+import { refuseWhileLive, usesModel } from "@/lib/stored-tests/live-tests";
 import type { Provider, ProviderChange, ProviderDraft, ProviderKind } from "./schema";
 
 const present = ({ id, name, kind, base_url, api_key_sealed, created_at }: ProviderRow): Provider => ({
@@ -15,7 +14,8 @@ const present = ({ id, name, kind, base_url, api_key_sealed, created_at }: Provi
   created_at: created_at.toISOString(),
 });
 
-const sealKey = (apiKey: string | null | undefined) => (apiKey ? runtime().vault.seal(apiKey) : null);
+const sealKey = (org: Actor, apiKey: string | null | undefined) =>
+  apiKey ? org.services.vault.seal(apiKey) : null;
 
 function addressFor(kind: ProviderKind, baseUrl: string | null | undefined): string | null {
   if (kind === "simulated") return null;
@@ -31,7 +31,10 @@ export const requireProvider = async (db: Transaction, org: Actor, id: string) =
 
 export const listProviders = async (org: Actor): Promise<Provider[]> =>
   (
-    await runtime().prisma.provider.findMany({ where: { organization_id: org.id }, orderBy: { id: "asc" } })
+    await org.services.prisma.provider.findMany({
+      where: { organization_id: org.id },
+      orderBy: { id: "asc" },
+    })
   ).map(present);
 
 export function createProvider(
@@ -43,13 +46,13 @@ export function createProvider(
     name,
     kind,
     base_url: addressFor(kind, base_url),
-    api_key_sealed: sealKey(api_key),
+    api_key_sealed: sealKey(org, api_key),
   };
-  return runtime().prisma.provider.create({ data }).then(present, ifTaken("A provider"));
+  return org.services.prisma.provider.create({ data }).then(present, ifTaken("A provider"));
 }
 
 export const updateProvider = (org: Actor, id: string, change: ProviderChange): Promise<Provider> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const current = await requireProvider(tx, org, id);
     const kind = change.kind ?? current.kind;
     const base_url = addressFor(kind, change.base_url === undefined ? current.base_url : change.base_url);
@@ -60,14 +63,14 @@ export const updateProvider = (org: Actor, id: string, change: ProviderChange): 
     if (base_url !== current.base_url && current.api_key_sealed && change.api_key === undefined) {
       throw new ApiError("invalid", "Changing base_url needs the api_key again");
     }
-    const api_key_sealed = change.api_key === undefined ? undefined : sealKey(change.api_key);
+    const api_key_sealed = change.api_key === undefined ? undefined : sealKey(org, change.api_key);
     return tx.provider
       .update({ where: { id }, data: { name: change.name, kind, base_url, api_key_sealed } })
       .then(present, ifTaken("A provider"));
   });
 
 export const deleteProvider = (org: Actor, id: string): Promise<Provider> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const { models } = await requireProvider(tx, org, id);
     await refuseWhileLive(tx, org, "This provider cannot be deleted", usesModel(models));
     if (models.length > 0) {

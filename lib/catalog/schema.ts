@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { choice, Id, Name, Timestamp } from "@/lib/fields";
+import { choice, Id, Name, Timestamp } from "@/lib/values/fields";
 import { BaseUrl } from "./base-url";
 
 const PROVIDER_KINDS = ["openai", "anthropic", "simulated"] as const;
@@ -7,9 +7,6 @@ export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
 export const TOKEN_LIMIT_FIELDS = ["max_tokens", "max_completion_tokens"] as const;
 export type TokenLimitField = (typeof TOKEN_LIMIT_FIELDS)[number];
-
-/** Model names are matched without regard to letter case or stray spaces. */
-export const lookupName = (name: string): string => name.trim().toLowerCase();
 
 const ApiKey = z
   .string()

@@ -1,5 +1,5 @@
-import type { OrganizationConfig } from "@/lib/gateway/config";
-import { invalidRequest } from "@/lib/gateway/gateway-error";
+import type { OrganizationConfig } from "@/lib/gateway/callers/config";
+import { invalidRequest } from "@/lib/http/gateway-error";
 import { parseOr } from "@/lib/json/parse-or";
 import { parseBody } from "@/lib/json/scan";
 import { FeedbackItem, MAX_FEEDBACK_ITEMS } from "./schema";

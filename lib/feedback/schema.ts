@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { MetricName } from "@/lib/analysis/goal";
-import { Id } from "@/lib/fields";
+import { MetricName } from "@/lib/metrics/schema";
+import { Id } from "@/lib/values/fields";
 
 export const MAX_FEEDBACK_ITEMS = 1000;
 

@@ -1,160 +1,106 @@
-import type { Variant } from "@/lib/ab-tests/schema";
+import { requestIdAt } from "@/lib/call-rows/ids";
+import type { Purpose } from "@/lib/call-rows/schema";
 import type { Provider } from "@/lib/db/generated/client";
 import type { Sql } from "@/lib/db/sql";
-import { recordFeedback } from "@/lib/feedback/record";
+import { chat } from "@/lib/formats/chat";
 import { createOutboundAgent } from "@/lib/network/outbound";
-import { requestIdAt } from "@/lib/requests/ids";
 import type { Vault } from "@/lib/secrets/vault";
-import { Admission } from "./admission";
-import { Callers } from "./callers";
-import type { Caller, Prompt } from "./config";
-import { chat } from "./formats/chat";
-import type { WireFormat } from "./formats/wire-format";
-import { providerRoute, routedVariant } from "./load-config";
-import { type PlacedCall, serve, type Services } from "./pipeline";
-import { type Placed, Placer } from "./placer";
-import { type Asked, readAsked } from "./planning/asked";
-import { planCall } from "./planning/plan";
-import type { CallerLine } from "./providers/caller-line";
+import type { Clock } from "@/lib/system/clock";
+import { Admission } from "./admission/admission";
+import type { CallEnded, CallObserver } from "./call";
+import { Callers } from "./callers/callers";
+import type { Caller } from "./callers/config";
+import { providerRoute } from "./callers/load-config";
+import { type PipelineParts, serve } from "./pipeline";
+import { type CallRequest, readRequest } from "./planning/call-request";
 import { listProviderModels } from "./providers/list-models";
-import type { Entry } from "./recording/entry";
+import type { ReplySink } from "./providers/reply-sink";
 import { exclusionCounter } from "./recording/exclusions";
+import { logCall } from "./recording/log-call";
 import { Recorder } from "./recording/recorder";
 import { Spool } from "./recording/spool";
-import { errorReply } from "./reply";
-import type { Placement } from "./selection/select";
+import { errorReply, type Reply, replyFor } from "./reply";
+import { type NamedVariant, placeOnVariant, Placer } from "./selection/placer";
 
 interface GatewayOptions {
-  /** For the statements that every call waits on. */
-  callSql: Sql;
-  /** For those that may wait on the totals. */
+  /** For the statements that calls wait on. */
   sql: Sql;
   vault: Vault;
+  clock: Clock;
   spoolFolder: string;
+  observers: CallObserver[];
 }
 
-export interface IncomingCall extends Pick<PlacedCall, "id" | "at" | "caller" | "line" | "passed"> {
-  format: WireFormat;
-  text: string;
-  assignmentKey: string | null;
-}
-
-/** A buffered Chat Completions call from the playground. */
-interface Rehearsal {
+/** A buffered Chat Completions call that Splitlane makes itself, with one of an organization's keys. */
+interface OwnCall {
+  purpose: Exclude<Purpose, "traffic">;
   keyHash: string;
   text: string;
   assignmentKey: string | null;
-  chosen: { testId: string; variant: Variant; prompt: Prompt | null } | null;
+  /** Null to select as for any call. */
+  variant: NamedVariant | null;
 }
-
-interface Rehearsed {
-  requestId: string;
-  status: number;
-  body: string;
-  placement: Placement | null;
-  row: Entry["row"] | null;
-}
-
-function placeOn(
-  { testId, variant: stored, prompt }: NonNullable<Rehearsal["chosen"]>,
-  caller: Caller,
-  asked: Asked,
-): Placed {
-  const variant = routedVariant(stored, prompt);
-  const placement = { kind: "test" as const, testId, variant, control: variant, unit: null };
-  return { placement, plan: planCall(asked, caller.config, placement) };
-}
-
-const lineThatStays = (): CallerLine => ({
-  left: false,
-  onLeave: null,
-  begin() {},
-  write: () => true,
-  whenReady() {},
-});
 
 export type Gateway = ReturnType<typeof createGateway>;
 
-export function createGateway({ callSql, sql, vault, spoolFolder }: GatewayOptions) {
-  const services: Services = {
+export function createGateway({ sql, vault, clock, spoolFolder, observers }: GatewayOptions) {
+  const parts: PipelineParts = {
     agent: createOutboundAgent(),
-    admission: new Admission(callSql),
-    recorder: new Recorder(callSql, new Spool(spoolFolder)),
-    countExclusion: exclusionCounter(callSql),
+    admission: new Admission(sql),
+    recorder: new Recorder(sql, new Spool(spoolFolder)),
+    countExclusion: exclusionCounter(sql),
+    observers: [logCall, ...observers],
   };
-  const callers = new Callers(callSql, vault);
-  const placer = new Placer(sql, services.countExclusion);
+  const callers = new Callers(sql, vault);
+  const placer = new Placer(sql, parts.countExclusion);
 
   return {
     authenticate: (keyHash: string) => callers.authenticate(keyHash),
 
-    async call({ id, at, caller, line, passed, format, text, assignmentKey }: IncomingCall) {
-      const asked = readAsked(format, text);
-      const { placement, plan } = await placer.place({
-        requestId: id,
-        caller,
-        asked,
-        assignmentKey,
-        counted: true,
-      });
-      return await serve(services, {
-        id,
-        at,
-        caller,
-        asked,
-        line,
-        passed,
-        placement,
-        plan,
-        playground: false,
-      });
+    /** Serves an application's call. Throws a refusal. */
+    async call(caller: Caller, request: CallRequest, sink: ReplySink): Promise<Reply> {
+      const { placement, plan } = await placer.place(caller, request, "traffic");
+      return replyFor(await serve(parts, { purpose: "traffic", caller, placement, plan }, sink));
     },
 
-    /** Billed and logged like any call, but it adds no result to a test. */
-    async rehearse({ keyHash, text, assignmentKey, chosen }: Rehearsal): Promise<Rehearsed> {
-      const at = new Date();
+    /** Billed and logged like any call. A refusal comes back as a reply, with no `ended`. */
+    async ownCall({
+      purpose,
+      keyHash,
+      text,
+      assignmentKey,
+      variant,
+    }: OwnCall): Promise<{ id: string; reply: Reply; ended: CallEnded | null }> {
+      const at = clock.now();
       const id = requestIdAt(at);
       try {
         const caller = await callers.authenticate(keyHash);
-        const asked = readAsked(chat, text);
-        const placed = chosen
-          ? placeOn(chosen, caller, asked)
-          : await placer.place({ requestId: id, caller, asked, assignmentKey, counted: false });
-        const passed = { headers: {}, query: "" };
-        const { reply, row } = await serve(services, {
-          ...placed,
-          id,
-          at,
-          caller,
-          asked,
-          line: lineThatStays(),
-          passed,
-          playground: true,
-        });
-        return {
-          requestId: id,
-          status: reply.status,
-          body: reply.body.toString(),
-          placement: placed.placement,
-          row,
-        };
+        const request = readRequest(
+          { id, at, assignmentKey, forwarded: { headers: {}, query: "" } },
+          chat,
+          text,
+        );
+        const { placement, plan } = variant
+          ? placeOnVariant(caller, request, variant)
+          : await placer.place(caller, request, purpose);
+        const ended = await serve(parts, { purpose, caller, placement, plan }, null);
+        return { id, reply: replyFor(ended), ended };
       } catch (error) {
-        const { status, body } = errorReply(error, "openai", id);
-        return { requestId: id, status, body: body.toString(), placement: null, row: null };
+        return { id, reply: errorReply(error, "openai", id), ended: null };
       }
     },
 
-    feedback: (caller: Caller, text: string) => recordFeedback(sql, caller, text),
-
     listProviderModels: (provider: Provider) =>
-      listProviderModels(services.agent, providerRoute(provider, vault)),
+      listProviderModels(parts.agent, providerRoute(provider, vault)),
 
-    /** Spooled calls are settled before their holds can be let go as expired. */
-    async tend(): Promise<void> {
-      await services.recorder.replaySpool();
-      await services.admission.tend();
+    renewHolds: () => parts.admission.renewHolds(),
+
+    /** Finishes what a crash or an outage left. Spooled calls are settled before their holds can be let go as expired. */
+    async recover(): Promise<void> {
+      await parts.recorder.replaySpool();
+      await parts.admission.releaseExpiredHolds();
     },
 
-    close: () => services.agent.destroy(),
+    close: () => parts.agent.destroy(),
   };
 }

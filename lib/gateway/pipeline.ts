@@ -1,47 +1,38 @@
 import type { Dispatcher } from "undici";
-import { EXCLUSION_REASONS } from "@/lib/ab-tests/reports";
-import { log } from "@/lib/log";
-import { type Admission, isMetered, type Ticket } from "./admission";
-import type { Caller } from "./config";
-import { GatewayError, invalidRequest } from "./gateway-error";
-import type { Placed } from "./placer";
-import type { Asked } from "./planning/asked";
+import { GatewayError, invalidRequest } from "@/lib/http/gateway-error";
+import { EXCLUSION_REASONS } from "@/lib/stored-tests/exclusion-reasons";
+import { log } from "@/lib/system/log";
+import { Admission, isMetered, type Ticket } from "./admission/admission";
+import { applyGuardrail } from "./admission/guardrail";
+import type { Call, CallEnded, CallObserver } from "./call";
+import type { Attempt } from "./planning/attempt";
 import { reservationFor } from "./planning/estimate";
-import { applyGuardrail } from "./planning/guardrail";
-import type { CallerLine } from "./providers/caller-line";
-import { send, type Sending } from "./providers/send";
-import { type Entry, entryFor } from "./recording/entry";
+import { execute } from "./providers/execute";
+import type { ReplySink } from "./providers/reply-sink";
+import { describeCall } from "./recording/describe-call";
 import type { CountExclusion } from "./recording/exclusions";
-import type { Recorder } from "./recording/recorder";
-import { type Reply, replyFor, routeHeaders } from "./reply";
+import { Recorder } from "./recording/recorder";
+import { routeHeaders } from "./reply";
 
-export interface Services {
+export interface PipelineParts {
   agent: Dispatcher;
   admission: Admission;
   recorder: Recorder;
   countExclusion: CountExclusion;
-}
-
-/** A call that has been authenticated, read and placed. */
-export interface PlacedCall extends Placed {
-  id: string;
-  at: Date;
-  caller: Caller;
-  asked: Asked;
-  line: CallerLine;
-  passed: Sending["passed"];
-  playground: boolean;
+  observers: CallObserver[];
 }
 
 /** The guardrail, the rate limits and the hold. A refusal writes no result, but its test counts it. */
-async function admit({ admission, countExclusion }: Services, call: PlacedCall): Promise<Ticket | null> {
-  const { id, at, caller, asked, plan, placement } = call;
+async function admit(
+  { admission, countExclusion }: PipelineParts,
+  { purpose, caller, placement, plan }: Call,
+): Promise<Ticket | null> {
   try {
-    applyGuardrail(caller.config.blockedPhrases, asked);
-    return isMetered(caller) ? await admission.admit(id, caller, reservationFor(asked, plan, at)) : null;
+    applyGuardrail(caller.config.blockedPhrases, plan.request);
+    return isMetered(caller) ? await admission.admit(plan.request.id, caller, reservationFor(plan)) : null;
   } catch (error) {
     const reason = error instanceof GatewayError && EXCLUSION_REASONS.find((each) => each === error.code);
-    if (reason && placement?.kind === "test" && !call.playground) {
+    if (reason && placement?.kind === "test" && purpose === "traffic") {
       await countExclusion(caller.orgId, {
         testId: placement.testId,
         reason,
@@ -52,34 +43,38 @@ async function admit({ admission, countExclusion }: Services, call: PlacedCall):
   }
 }
 
-/** Everything after selection. The row is on disk before this returns the reply, or a stream's end. */
-export async function serve(
-  services: Services,
-  call: PlacedCall,
-): Promise<{ reply: Reply; row: Entry["row"] }> {
-  const { agent, admission, recorder } = services;
-  const { id, at, caller, asked, line, passed, placement, plan, playground } = call;
+function announce(observers: CallObserver[], ended: CallEnded): void {
+  for (const observe of observers) {
+    try {
+      observe(ended);
+    } catch (err) {
+      log.error({ err, requestId: ended.row.id }, "An observer of calls failed");
+    }
+  }
+}
 
-  const ticket = await admit(services, call);
+/**
+ * Everything after selection. `sink` is null if nobody waits for a stream. The row is on disk before
+ * this returns, and so before the caller gets its reply or the end of its stream.
+ */
+export async function serve(parts: PipelineParts, call: Call, sink: ReplySink | null): Promise<CallEnded> {
+  const { agent, admission, recorder, observers } = parts;
+  const { id } = call.plan.request;
+
+  const ticket = await admit(parts, call);
   try {
-    if (line.left) {
+    if (sink?.left) {
       if (ticket) await admission.release(id);
       throw invalidRequest("The caller left before the call was sent");
     }
-    const answer = await send(
-      { agent, asked, line, passed, streamHeaders: (attempt) => routeHeaders(attempt, placement) },
-      plan,
-    );
-    const finished = { id, at, caller, asked, placement, plan, ticket, answer, playground };
-    const entry = entryFor(finished);
+    const streamHeaders = (attempt: Attempt) => routeHeaders(attempt, call.placement);
+    const execution = await execute(agent, call.plan, sink && { sink, streamHeaders });
+    const entry = describeCall(call, execution, ticket);
     await recorder.record(entry);
 
-    const { outcome, status_code: status, served_model: model, latency_ms: latencyMs } = entry.row;
-    log[answer.failure ? "warn" : "debug"](
-      { requestId: id, model, outcome, status, latencyMs },
-      "A call ended",
-    );
-    return { reply: replyFor(finished, entry.row), row: entry.row };
+    const ended = { call, execution, row: entry.row };
+    announce(observers, ended);
+    return ended;
   } finally {
     admission.forget(id);
   }

@@ -1,12 +1,12 @@
-import { plainDollars } from "@/lib/billing/money";
+import { errorBody, errorEvent } from "@/lib/formats/errors";
+import type { Dialect } from "@/lib/formats/wire-format";
+import { GatewayError, invalidRequest } from "@/lib/http/gateway-error";
 import { BadJson } from "@/lib/json/scan";
-import { log } from "@/lib/log";
-import { errorBody, errorEvent } from "./formats/errors";
-import type { Dialect } from "./formats/wire-format";
-import { GatewayError, invalidRequest } from "./gateway-error";
+import { log } from "@/lib/system/log";
+import { plainDollars } from "@/lib/values/money";
+import type { CallEnded } from "./call";
 import type { Attempt } from "./planning/attempt";
 import { formatEvent } from "./providers/relay-stream";
-import type { Entry, FinishedCall } from "./recording/entry";
 import type { Placement } from "./selection/select";
 
 /** For a stream that has begun, only `body` is still to be sent. */
@@ -54,23 +54,27 @@ export function routeHeaders(attempt: Attempt, placement: Placement | null): Rec
   return headers;
 }
 
-export function replyFor({ asked, placement, answer }: FinishedCall, { cost_nanos }: Entry["row"]): Reply {
-  const { attempt, failure, started } = answer;
+export function replyFor({ call, execution: { last }, row: { cost_nanos } }: CallEnded): Reply {
+  const {
+    placement,
+    plan: { request },
+  } = call;
+  const { attempt, failure, started } = last;
   if (started)
     return {
       status: 200,
       headers: {},
-      body: failure ? formatEvent(errorEvent(asked.format, failure)) : answer.body,
+      body: failure ? formatEvent(errorEvent(request.format, failure)) : last.body,
     };
 
-  const headers = Object.assign(routeHeaders(attempt, placement), answer.headers, failure?.headers);
+  const headers = Object.assign(routeHeaders(attempt, placement), last.headers, failure?.headers);
   headers["x-nr-cost-status"] = cost_nanos === null ? "unpriced" : "exact";
   if (cost_nanos !== null) headers["x-nr-request-cost"] = plainDollars(cost_nanos);
-  if (!failure) return { status: 200, headers, body: answer.body };
+  if (!failure) return { status: 200, headers, body: last.body };
   const original = attempt.translation ? null : failure.original;
   return {
     status: failure.status,
     headers,
-    body: original ?? JSON.stringify(errorBody(asked.format.dialect, failure)),
+    body: original ?? JSON.stringify(errorBody(request.format.dialect, failure)),
   };
 }

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { parseOr } from "@/lib/json/parse-or";
 import { BadJson, decodeBody, parseBody } from "@/lib/json/scan";
-import { isStorable } from "@/lib/storable-text";
+import { isStorable } from "@/lib/values/storable-text";
 import { ApiError } from "./api-error";
 
 const MAX_BODY_BYTES = 1024 * 1024;

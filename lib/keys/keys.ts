@@ -1,11 +1,10 @@
-import { toDollars, toNanos } from "@/lib/billing/money";
-import { changeOrganization, type Transaction } from "@/lib/db/changes";
 import type { Key as KeyRow } from "@/lib/db/generated/client";
 import { ApiError, found } from "@/lib/http/api-error";
 import type { Actor } from "@/lib/organizations/actor";
 import { requireTeam } from "@/lib/organizations/teams";
-import { runtime } from "@/lib/runtime";
 import { hashToken, randomToken } from "@/lib/secrets/tokens";
+import { changeOrganization, type Transaction } from "@/lib/services/changes";
+import { toDollars, toNanos } from "@/lib/values/money";
 import { type Key, KEY_PREFIX, type KeyChange, type KeyDraft, type NewKey } from "./schema";
 import { restartMeter, type Spend, spendByKey } from "./spend";
 
@@ -25,8 +24,7 @@ const present = (row: KeyRow, spend?: Spend): Key => ({
   created_at: row.created_at.toISOString(),
 });
 
-const presentWithSpend = async (row: KeyRow) =>
-  present(row, (await spendByKey(row.organization_id)).get(row.id));
+const presentWithSpend = async (org: Actor, row: KeyRow) => present(row, (await spendByKey(org)).get(row.id));
 
 async function columnsFor(tx: Transaction, org: Actor, { budget, budget_period, ...plain }: KeyChange) {
   if (plain.team_id) await requireTeam(tx, org, plain.team_id);
@@ -41,8 +39,8 @@ export const requireKey = async (db: Transaction, org: Actor, id: string) =>
   found(await db.key.findUnique({ where: { id, organization_id: org.id } }), "Key");
 
 export async function listKeys(org: Actor): Promise<Key[]> {
-  const spend = await spendByKey(org.id);
-  const rows = await runtime().prisma.key.findMany({
+  const spend = await spendByKey(org);
+  const rows = await org.services.prisma.key.findMany({
     where: { organization_id: org.id },
     orderBy: { id: "desc" },
   });
@@ -50,7 +48,7 @@ export async function listKeys(org: Actor): Promise<Key[]> {
 }
 
 export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const key = KEY_PREFIX + randomToken();
     const row = await tx.key.create({
       data: {
@@ -67,18 +65,18 @@ export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>
   });
 
 export const updateKey = (org: Actor, id: string, change: KeyChange): Promise<Key> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const current = await requireKey(tx, org, id);
     if (current.revoked_at) throw new ApiError("conflict", "This key has been revoked");
     const row = await tx.key.update({ where: { id }, data: await columnsFor(tx, org, change) });
     const isNewBudget = current.budget_nanos === null || current.budget_period !== row.budget_period;
     if (row.budget_nanos !== null && isNewBudget) await restartMeter(tx, row);
     return row;
-  }).then(presentWithSpend);
+  }).then((row) => presentWithSpend(org, row));
 
 /** The row stays, so that the key's past calls keep their name. */
 export const revokeKey = (org: Actor, id: string): Promise<Key> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const { revoked_at } = await requireKey(tx, org, id);
-    return tx.key.update({ where: { id }, data: { revoked_at: revoked_at ?? new Date() } });
-  }).then(presentWithSpend);
+    return tx.key.update({ where: { id }, data: { revoked_at: revoked_at ?? org.services.clock.now() } });
+  }).then((row) => presentWithSpend(org, row));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { choice, Dollars, Id, Name, Timestamp } from "@/lib/fields";
+import { choice, Dollars, Id, Name, Timestamp } from "@/lib/values/fields";
 
 export const KEY_PREFIX = "sk-nrouter-";
 const BUDGET_PERIODS = ["total", "day", "month"] as const;

@@ -1,6 +1,6 @@
-import type { Transaction } from "@/lib/db/changes";
 import type { Key } from "@/lib/db/generated/client";
-import { runtime } from "@/lib/runtime";
+import type { Transaction } from "@/lib/services/changes";
+import type { Scope } from "@/lib/services/services";
 import { foldTotals } from "@/lib/totals/fold";
 
 export interface Spend {
@@ -10,16 +10,16 @@ export interface Spend {
 }
 
 /** What each key has been charged in its own budget period. */
-export async function spendByKey(orgId: string): Promise<Map<string, Spend>> {
-  const { sql } = runtime();
-  await foldTotals(sql, orgId);
+export async function spendByKey(org: Scope): Promise<Map<string, Spend>> {
+  const { sql } = org.services;
+  await foldTotals(sql, org.id);
   const rows = await sql.query<Spend>(
     `SELECT t.key_id, sum(t.cost_nanos + t.estimate_nanos) AS charged_nanos, sum(t.estimate_nanos) AS estimate_nanos
      FROM splitlane.usage_totals t JOIN splitlane.keys k ON k.id = t.key_id AND k.organization_id = t.organization_id
      WHERE t.organization_id = $1 AND t.grain = 'day' AND t.by_key
        AND t.period_start >= splitlane.budget_period_start(k.budget_period)
      GROUP BY t.key_id`,
-    [orgId],
+    [org.id],
   );
   return new Map(rows.map((row) => [row.key_id, row]));
 }

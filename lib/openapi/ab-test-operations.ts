@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { ExportQuery } from "@/lib/ab-tests/export";
-import * as reports from "@/lib/ab-tests/reports";
-import * as tests from "@/lib/ab-tests/schema";
-import { Analysis } from "@/lib/analysis/analysis";
-import { Id, NoFields } from "@/lib/fields";
+import * as reports from "@/lib/ab-tests/report-schema";
+import { Analysis, HistoryPoint } from "@/lib/analysis/schema";
 import { RequestPage } from "@/lib/requests/schema";
+import * as tests from "@/lib/stored-tests/schema";
+import { Id, NoFields } from "@/lib/values/fields";
 import type { Operation } from "./operation";
 
 const OneTest = z.object({ testId: Id });
@@ -33,7 +33,7 @@ export const AB_TEST_OPERATIONS: Operation[] = [
   read("assignment", "The variant that a unit gets", reports.Assignment, reports.AssignmentQuery),
   read("export", "Results or units as CSV", "text/csv", ExportQuery),
   read("timeline", "Results over time", reports.Timeline),
-  read("history", "Earlier intervals and verdicts", z.array(reports.HistoryPoint)),
+  read("history", "Earlier intervals and verdicts", z.array(HistoryPoint)),
   read("health", "Calls that matched but added no result", reports.Health),
   read("audit", "Who changed what, newest first", z.array(reports.AuditEntry)),
   read("warnings", "What to know before starting", z.array(reports.StartWarning)),

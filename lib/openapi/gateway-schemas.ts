@@ -1,7 +1,7 @@
 // Calls and answers follow OpenAI's and Anthropic's own references. Only what Splitlane reads or adds is named.
 import { z } from "zod";
 import { FeedbackItem, MAX_FEEDBACK_ITEMS } from "@/lib/feedback/schema";
-import { Id, Timestamp } from "@/lib/fields";
+import { Id, Timestamp } from "@/lib/values/fields";
 
 export const ModelCall = z
   .looseObject({ model: z.string().describe("A name in the catalogue") })

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { Metric, MetricChange, MetricDraft } from "@/lib/analysis/metric-schema";
-import { Analytics, AnalyticsQuery, TrafficProfile, TrafficQuery } from "@/lib/analytics/schema";
 import * as catalog from "@/lib/catalog/schema";
-import { NoFields } from "@/lib/fields";
 import { Key, KeyChange, KeyDraft, NewKey } from "@/lib/keys/schema";
+import { Metric, MetricChange, MetricDraft } from "@/lib/metrics/schema";
 import * as people from "@/lib/organizations/schema";
 import { PlaygroundCall, PlaygroundReply } from "@/lib/playground/schema";
 import { PromptTemplate, PromptVersion, TemplateChange, VersionDraft } from "@/lib/prompts/schema";
 import { RequestDetail, RequestPage, RequestsQuery } from "@/lib/requests/schema";
+import { Analytics, AnalyticsQuery, TrafficProfile, TrafficQuery } from "@/lib/usage/schema";
+import { NoFields } from "@/lib/values/fields";
 import type { Operation } from "./operation";
 
 interface Collection {

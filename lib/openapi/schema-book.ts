@@ -1,19 +1,19 @@
 import { z } from "zod";
-import * as reports from "@/lib/ab-tests/reports";
-import * as tests from "@/lib/ab-tests/schema";
-import { Analysis } from "@/lib/analysis/analysis";
-import * as metrics from "@/lib/analysis/metric-schema";
-import * as analytics from "@/lib/analytics/schema";
+import * as reports from "@/lib/ab-tests/report-schema";
+import { Analysis } from "@/lib/analysis/schema";
 import * as auth from "@/lib/auth/schema";
 import * as catalog from "@/lib/catalog/schema";
 import { FeedbackReply } from "@/lib/feedback/schema";
-import { NoFields } from "@/lib/fields";
 import { Refusal } from "@/lib/http/schema";
 import * as keys from "@/lib/keys/schema";
+import * as metrics from "@/lib/metrics/schema";
 import * as people from "@/lib/organizations/schema";
 import * as playground from "@/lib/playground/schema";
 import * as prompts from "@/lib/prompts/schema";
 import * as requests from "@/lib/requests/schema";
+import * as tests from "@/lib/stored-tests/schema";
+import * as analytics from "@/lib/usage/schema";
+import { NoFields } from "@/lib/values/fields";
 import * as gateway from "./gateway-schemas";
 
 export type JsonSchema = z.core.JSONSchema.BaseSchema;

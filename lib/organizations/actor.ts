@@ -1,10 +1,8 @@
-import type { User } from "@/lib/auth/schema";
-import { runtime } from "@/lib/runtime";
-import type { Role } from "./schema";
+import type { Scope, Services } from "@/lib/services/services";
+import type { Role, User } from "./schema";
 
-/** Someone acting in an organization. Stores take one, and scope every query by its `id`. */
-export interface Actor {
-  id: string;
+/** Someone acting in an organization. */
+export interface Actor extends Scope {
   role: Role;
   user: User;
 }
@@ -22,10 +20,10 @@ export const WITH_OWNER = {
 export const roleOf = ({ user_id, role, organization }: MemberWithOwner): Role =>
   organization.billing?.owner_user_id === user_id ? "owner" : role;
 
-export async function actorIn(orgId: string, user: User): Promise<Actor | null> {
-  const member = await runtime().prisma.member.findFirst({
+export async function actorIn(services: Services, orgId: string, user: User): Promise<Actor | null> {
+  const member = await services.prisma.member.findFirst({
     where: { organization_id: orgId, user_id: user.id },
     include: WITH_OWNER,
   });
-  return member && { id: orgId, role: roleOf(member), user };
+  return member && { id: orgId, services, role: roleOf(member), user };
 }

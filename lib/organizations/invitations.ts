@@ -1,19 +1,27 @@
-import type { User } from "@/lib/auth/schema";
-import { changeOrganization } from "@/lib/db/changes";
 import type { Invitation as InvitationRow } from "@/lib/db/generated/client";
 import { ApiError, found } from "@/lib/http/api-error";
-import { runtime } from "@/lib/runtime";
 import { hashToken, randomToken } from "@/lib/secrets/tokens";
+import { changeOrganization } from "@/lib/services/changes";
+import type { Services } from "@/lib/services/services";
+import { msAfter } from "@/lib/system/clock";
 import type { Actor } from "./actor";
 import { rememberUser } from "./organizations";
-import type { Invitation, InvitationDraft, InvitationPreview, Membership, NewInvitation } from "./schema";
+import type {
+  Invitation,
+  InvitationDraft,
+  InvitationPreview,
+  Membership,
+  NewInvitation,
+  User,
+} from "./schema";
 
 const LIFETIME_MS = 7 * 24 * 3600 * 1000;
 
 const spent = () =>
   new ApiError("not_found", "This invitation has been used, withdrawn or has expired. Ask for a new one.");
 
-export const invitationUrl = (token: string): string => `${runtime().appUrl}/invite?token=${token}`;
+export const invitationUrl = ({ appUrl }: Services, token: string): string =>
+  `${appUrl}/invite?token=${token}`;
 
 const present = ({ id, email, role, expires_at, created_at }: InvitationRow): Invitation => ({
   id,
@@ -24,13 +32,13 @@ const present = ({ id, email, role, expires_at, created_at }: InvitationRow): In
 });
 
 export async function listInvitations(org: Actor): Promise<Invitation[]> {
-  const where = { organization_id: org.id, expires_at: { gt: new Date() } };
-  return (await runtime().prisma.invitation.findMany({ where, orderBy: { id: "desc" } })).map(present);
+  const where = { organization_id: org.id, expires_at: { gt: org.services.clock.now() } };
+  return (await org.services.prisma.invitation.findMany({ where, orderBy: { id: "desc" } })).map(present);
 }
 
 /** Inviting an address again replaces its earlier invitation. */
 export const invite = (org: Actor, { email, role }: InvitationDraft): Promise<NewInvitation> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     if (await tx.member.count({ where: { organization_id: org.id, user: { email } } })) {
       throw new ApiError("conflict", `${email} is already a member`);
     }
@@ -43,22 +51,22 @@ export const invite = (org: Actor, { email, role }: InvitationDraft): Promise<Ne
         role,
         token_hash: hashToken(token),
         invited_by: org.user.id,
-        expires_at: new Date(Date.now() + LIFETIME_MS),
+        expires_at: msAfter(org.services.clock.now(), LIFETIME_MS),
       },
     });
-    return { ...present(row), token, url: invitationUrl(token) };
+    return { ...present(row), token, url: invitationUrl(org.services, token) };
   });
 
 export const withdrawInvitation = (org: Actor, id: string): Promise<Invitation> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const where = { id, organization_id: org.id };
     found(await tx.invitation.findUnique({ where }), "Invitation");
     return present(await tx.invitation.delete({ where }));
   });
 
-export const openInvitation = (token: string) =>
-  runtime().prisma.invitation.findUnique({
-    where: { token_hash: hashToken(token), expires_at: { gt: new Date() } },
+export const openInvitation = ({ prisma, clock }: Services, token: string) =>
+  prisma.invitation.findUnique({
+    where: { token_hash: hashToken(token), expires_at: { gt: clock.now() } },
     include: { organization: { select: { name: true } } },
   });
 
@@ -67,18 +75,18 @@ export function requireInvitee(invitation: InvitationRow, email: string): void {
     throw new ApiError("forbidden", `This invitation is for ${invitation.email}`);
 }
 
-export async function previewInvitation(token: string): Promise<InvitationPreview> {
-  const invitation = await openInvitation(token);
+export async function previewInvitation(services: Services, token: string): Promise<InvitationPreview> {
+  const invitation = await openInvitation(services, token);
   if (!invitation) throw spent();
   return { email: invitation.email, role: invitation.role, organization_name: invitation.organization.name };
 }
 
-export async function acceptInvitation(user: User, token: string): Promise<Membership> {
-  const invitation = await openInvitation(token);
+export async function acceptInvitation(services: Services, user: User, token: string): Promise<Membership> {
+  const invitation = await openInvitation(services, token);
   if (!invitation) throw spent();
   requireInvitee(invitation, user.email);
   const { id, organization_id, role, organization } = invitation;
-  return changeOrganization(organization_id, async (tx) => {
+  return changeOrganization({ id: organization_id, services }, async (tx) => {
     if ((await tx.invitation.deleteMany({ where: { id, organization_id } })).count === 0) throw spent();
     await rememberUser(tx, user);
     await tx.member.createMany({ data: { organization_id, user_id: user.id, role }, skipDuplicates: true });

@@ -1,6 +1,5 @@
-import { changeOrganization, type Transaction } from "@/lib/db/changes";
 import { ApiError, found } from "@/lib/http/api-error";
-import { runtime } from "@/lib/runtime";
+import { changeOrganization, type Transaction } from "@/lib/services/changes";
 import { type Actor, roleOf, WITH_OWNER } from "./actor";
 import type { Member, MemberChange } from "./schema";
 
@@ -23,7 +22,7 @@ async function membersWhere(
 }
 
 export const listMembers = (org: Actor): Promise<Member[]> =>
-  membersWhere(runtime().prisma, { organization_id: org.id });
+  membersWhere(org.services.prisma, { organization_id: org.id });
 
 /** Someone who loses their rights must not get them back through an invitation that they made earlier. */
 async function withdrawInvitations(tx: Transaction, org: Actor, userId: string): Promise<void> {
@@ -37,7 +36,7 @@ async function changeableMember(tx: Transaction, org: Actor, userId: string): Pr
 }
 
 export const changeMember = (org: Actor, userId: string, { role }: MemberChange): Promise<Member> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const member = await changeableMember(tx, org, userId);
     await tx.member.updateMany({ where: { organization_id: org.id, user_id: userId }, data: { role } });
     if (role === "member") await withdrawInvitations(tx, org, userId);
@@ -45,7 +44,7 @@ export const changeMember = (org: Actor, userId: string, { role }: MemberChange)
   });
 
 export const removeMember = (org: Actor, userId: string): Promise<Member> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const member = await changeableMember(tx, org, userId);
     await tx.member.deleteMany({ where: { organization_id: org.id, user_id: userId } });
     await withdrawInvitations(tx, org, userId);

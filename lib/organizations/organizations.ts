@@ -1,14 +1,13 @@
-import type { User } from "@/lib/auth/schema";
-import { toDollars, toNanos } from "@/lib/billing/money";
-import { changeOrganization, type Transaction } from "@/lib/db/changes";
 import { ApiError } from "@/lib/http/api-error";
-import { runtime } from "@/lib/runtime";
+import { changeOrganization, type Transaction } from "@/lib/services/changes";
+import type { Services } from "@/lib/services/services";
+import { updateActivePeriods } from "@/lib/stored-tests/active-periods";
+import { toDollars, toNanos } from "@/lib/values/money";
 import { type Actor, roleOf, WITH_OWNER } from "./actor";
-import type { Membership, Organization, OrganizationChange } from "./schema";
+import type { Membership, Organization, OrganizationChange, User } from "./schema";
+import { webhookSecret } from "./webhook-secret";
 
 const MASK = "/••••";
-
-export const webhookSecret = (orgId: string): string => runtime().vault.derive(`webhook:${orgId}`);
 
 export async function rememberUser(tx: Transaction, user: User): Promise<void> {
   await tx.user.upsert({ where: { id: user.id }, create: user, update: { email: user.email } });
@@ -26,8 +25,8 @@ export async function foundOrganization(tx: Transaction, owner: User, name: stri
   return { id, name, role: "owner" };
 }
 
-export async function listMemberships(user: User): Promise<Membership[]> {
-  const members = await runtime().prisma.member.findMany({
+export async function listMemberships({ prisma }: Services, user: User): Promise<Membership[]> {
+  const members = await prisma.member.findMany({
     where: { user_id: user.id },
     include: WITH_OWNER,
     orderBy: { created_at: "asc" },
@@ -39,14 +38,14 @@ export async function listMemberships(user: User): Promise<Membership[]> {
   }));
 }
 
-export async function createOrganization(user: User, name: string): Promise<Membership> {
-  const isOwner = (await listMemberships(user)).some(({ role }) => role === "owner");
+export async function createOrganization(services: Services, user: User, name: string): Promise<Membership> {
+  const isOwner = (await listMemberships(services, user)).some(({ role }) => role === "owner");
   if (!isOwner) throw new ApiError("forbidden", "Insufficient permissions");
-  return runtime().prisma.$transaction((tx) => foundOrganization(tx, user, name));
+  return services.prisma.$transaction((tx) => foundOrganization(tx, user, name));
 }
 
 export async function getOrganization(org: Actor): Promise<Organization> {
-  const { prisma, vault } = runtime();
+  const { prisma, vault } = org.services;
   const row = await prisma.organization.findUniqueOrThrow({
     where: { id: org.id },
     include: { billing: true },
@@ -61,7 +60,7 @@ export async function getOrganization(org: Actor): Promise<Organization> {
     credit_held: toDollars(row.billing?.held_nanos ?? 0),
     blocked_phrases: row.blocked_phrases,
     webhook_url: webhook ? webhook.origin + MASK : null,
-    webhook_secret: webhook && org.role !== "member" ? webhookSecret(org.id) : null,
+    webhook_secret: webhook && org.role !== "member" ? webhookSecret(vault, org.id) : null,
     created_at: row.created_at.toISOString(),
   };
 }
@@ -76,18 +75,19 @@ export async function updateOrganization(org: Actor, change: OrganizationChange)
       "webhook_url is the masked address. Send the whole one, or leave the field out to keep it.",
     );
   }
-  await changeOrganization(org.id, (tx) =>
-    tx.organization.update({
+  await changeOrganization(org, async (tx) => {
+    await tx.organization.update({
       where: { id: org.id },
       data: {
         ...plain,
-        webhook_url_sealed: webhook && runtime().vault.seal(webhook),
+        webhook_url_sealed: webhook && org.services.vault.seal(webhook),
         billing:
           balance === undefined
             ? undefined
             : { update: { credit_balance_nanos: balance === null ? null : toNanos(balance) } },
       },
-    }),
-  );
+    });
+    if (change.prompts_enabled !== undefined) await updateActivePeriods(tx, org.id, org.services.clock.now());
+  });
   return getOrganization(org);
 }

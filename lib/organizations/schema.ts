@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { Token, User } from "@/lib/auth/schema";
-import { choice, Dollars, Email, Name, Timestamp } from "@/lib/fields";
 import { OutboundUrl } from "@/lib/network/addresses";
+import { choice, Dollars, Email, Name, Timestamp } from "@/lib/values/fields";
+
+export const User = z.object({ id: z.uuid(), email: z.string() });
+export type User = z.infer<typeof User>;
 
 const GRANTABLE_ROLES = ["org_admin", "member"] as const;
 
@@ -68,7 +70,9 @@ export type Invitation = z.infer<typeof Invitation>;
 export const NewInvitation = Invitation.extend({ token: z.string().describe("Shown once"), url: z.string() });
 export type NewInvitation = z.infer<typeof NewInvitation>;
 
-export const InvitationToken = z.strictObject({ token: Token });
+export const InvitationToken = z.strictObject({
+  token: z.string().trim().min(1, "must not be empty").max(500),
+});
 
 export const InvitationPreview = Invitation.pick({ email: true, role: true }).extend({
   organization_name: z.string(),

@@ -1,7 +1,6 @@
-import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
 import type { Team as TeamRow } from "@/lib/db/generated/client";
 import { found } from "@/lib/http/api-error";
-import { runtime } from "@/lib/runtime";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/services/changes";
 import type { Actor } from "./actor";
 import type { Team } from "./schema";
 
@@ -16,23 +15,23 @@ export const requireTeam = async (tx: Transaction, org: Actor, id: string) =>
 
 export const listTeams = async (org: Actor): Promise<Team[]> =>
   (
-    await runtime().prisma.team.findMany({ where: { organization_id: org.id }, orderBy: { name: "asc" } })
+    await org.services.prisma.team.findMany({ where: { organization_id: org.id }, orderBy: { name: "asc" } })
   ).map(present);
 
 export const createTeam = (org: Actor, name: string): Promise<Team> =>
-  runtime()
-    .prisma.team.create({ data: { organization_id: org.id, name } })
+  org.services.prisma.team
+    .create({ data: { organization_id: org.id, name } })
     .then(present, ifTaken("A team"));
 
 export const renameTeam = (org: Actor, id: string, name: string): Promise<Team> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     await requireTeam(tx, org, id);
     return tx.team.update({ where: { id }, data: { name } }).then(present, ifTaken("A team"));
   });
 
 /** Its keys stay, with no team. */
 export const deleteTeam = (org: Actor, id: string): Promise<Team> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     await requireTeam(tx, org, id);
     return present(await tx.team.delete({ where: { id } }));
   });

@@ -1,10 +1,10 @@
-import { findVariant, requireTest } from "@/lib/ab-tests/rows";
-import { toDollars } from "@/lib/billing/money";
+import type { Gateway } from "@/lib/gateway/gateway";
 import { ApiError, found } from "@/lib/http/api-error";
 import { objectOf, objectsOf, parseObject, stringOf } from "@/lib/json/values";
 import { requireKey } from "@/lib/keys/keys";
 import type { Actor } from "@/lib/organizations/actor";
-import { runtime } from "@/lib/runtime";
+import { findVariant, requireTest } from "@/lib/stored-tests/rows";
+import { toDollars } from "@/lib/values/money";
 import type { PlaygroundCall, PlaygroundReply } from "./schema";
 
 const chatBody = (call: PlaygroundCall) => ({
@@ -20,7 +20,7 @@ const chatBody = (call: PlaygroundCall) => ({
 });
 
 async function chosenVariant(org: Actor, { test_id, name }: NonNullable<PlaygroundCall["variant"]>) {
-  const { prisma } = runtime();
+  const { prisma } = org.services;
   const test = await requireTest(prisma, org.id, test_id);
   const variant = found(findVariant(test, name), "Variant");
   const id = variant.prompt_version_id;
@@ -33,21 +33,27 @@ async function chosenVariant(org: Actor, { test_id, name }: NonNullable<Playgrou
   return { testId: test.id, variant, prompt };
 }
 
-export async function play(org: Actor, call: PlaygroundCall): Promise<PlaygroundReply> {
-  const { prisma, gateway } = runtime();
-  const key = await requireKey(prisma, org, call.key_id);
+export async function play(org: Actor, gateway: Gateway, call: PlaygroundCall): Promise<PlaygroundReply> {
+  const key = await requireKey(org.services.prisma, org, call.key_id);
   if (key.revoked_at) throw new ApiError("conflict", "This key has been revoked");
 
-  const { requestId, status, body, placement, row } = await gateway.rehearse({
+  const {
+    id,
+    reply: { status, body },
+    ended,
+  } = await gateway.ownCall({
+    purpose: "playground",
     keyHash: key.key_hash,
     text: JSON.stringify(chatBody(call)),
     assignmentKey: call.unit || null,
-    chosen: call.variant ? await chosenVariant(org, call.variant) : null,
+    variant: call.variant ? await chosenVariant(org, call.variant) : null,
   });
-  const reply = objectOf(parseObject(body));
+  const row = ended?.row;
+  const placement = ended?.call.placement;
+  const reply = objectOf(parseObject(body.toString()));
   const message = objectOf(objectsOf(reply.choices)[0]?.message);
   return {
-    request_id: requestId,
+    request_id: id,
     error:
       status < 300
         ? null

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Id, Name } from "@/lib/fields";
+import { Id, Name } from "@/lib/values/fields";
 
 export const PlaygroundCall = z.strictObject({
   key_id: Id,

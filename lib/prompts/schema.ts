@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { choice, Id, Name, Timestamp } from "@/lib/fields";
+import { choice, Id, Name, Timestamp } from "@/lib/values/fields";
 
 const PROMPT_MODES = ["prepend", "replace"] as const;
 export type PromptMode = (typeof PROMPT_MODES)[number];

@@ -1,9 +1,8 @@
-import { refuseWhileLive } from "@/lib/ab-tests/live-tests";
-import { changeOrganization, ifTaken, type Transaction } from "@/lib/db/changes";
 import type { Prisma, PromptVersion as VersionRow } from "@/lib/db/generated/client";
 import { found } from "@/lib/http/api-error";
 import type { Actor } from "@/lib/organizations/actor";
-import { runtime } from "@/lib/runtime";
+import { changeOrganization, ifTaken, type Transaction } from "@/lib/services/changes";
+import { refuseWhileLive } from "@/lib/stored-tests/live-tests";
 import type { PromptTemplate, PromptVersion, TemplateChange, VersionDraft } from "./schema";
 import { slotNames } from "./slots";
 
@@ -38,19 +37,19 @@ const requireTemplate = async (db: Transaction, org: Actor, id: string) =>
 
 export async function listTemplates(org: Actor): Promise<PromptTemplate[]> {
   const where = { organization_id: org.id };
-  return (await runtime().prisma.promptTemplate.findMany({ where, include, orderBy: { id: "desc" } })).map(
+  return (await org.services.prisma.promptTemplate.findMany({ where, include, orderBy: { id: "desc" } })).map(
     present,
   );
 }
 
 export const createTemplate = (org: Actor, name: string): Promise<PromptTemplate> =>
-  runtime()
-    .prisma.promptTemplate.create({ data: { organization_id: org.id, name }, include })
+  org.services.prisma.promptTemplate
+    .create({ data: { organization_id: org.id, name }, include })
     .then(present, ifTaken("A prompt template"));
 
 /** Publishing and rolling back are one thing: choosing the active version. */
 export const updateTemplate = (org: Actor, id: string, change: TemplateChange): Promise<PromptTemplate> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const { versions } = await requireTemplate(tx, org, id);
     if (change.active_version_id)
       found(
@@ -63,7 +62,7 @@ export const updateTemplate = (org: Actor, id: string, change: TemplateChange): 
   });
 
 export const deleteTemplate = (org: Actor, id: string): Promise<PromptTemplate> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const template = await requireTemplate(tx, org, id);
     await refuseWhileLive(tx, org, "This template cannot be deleted", ({ variants }) =>
       variants.some(({ prompt_template_id }) => prompt_template_id === id),
@@ -73,7 +72,7 @@ export const deleteTemplate = (org: Actor, id: string): Promise<PromptTemplate> 
   });
 
 export async function listVersions(org: Actor, templateId: string): Promise<PromptVersion[]> {
-  const { prisma } = runtime();
+  const { prisma } = org.services;
   await requireTemplate(prisma, org, templateId);
   const where = { organization_id: org.id, template_id: templateId };
   return (await prisma.promptVersion.findMany({ where, orderBy: { version: "desc" } })).map(presentVersion);
@@ -81,7 +80,7 @@ export async function listVersions(org: Actor, templateId: string): Promise<Prom
 
 /** The first version is published at once. Later ones wait, so that they can be tested first. */
 export const addVersion = (org: Actor, templateId: string, draft: VersionDraft): Promise<PromptVersion> =>
-  changeOrganization(org.id, async (tx) => {
+  changeOrganization(org, async (tx) => {
     const { versions } = await requireTemplate(tx, org, templateId);
     const row = await tx.promptVersion.create({
       data: { ...draft, organization_id: org.id, template_id: templateId, version: versions.length + 1 },

@@ -1,16 +1,17 @@
-import { usageWhere } from "@/lib/analytics/usage";
-import { type Window, windowOf } from "@/lib/analytics/window";
 import { found } from "@/lib/http/api-error";
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
 import { foldTotals } from "@/lib/totals/fold";
+import { usageWhere } from "@/lib/totals/usage-totals";
+import { type Window, windowOf } from "@/lib/totals/window";
+import { toDollars } from "@/lib/values/money";
 import { listRequestRows, presentRequest, requestsWhere, type RowFilter, type StoredRequest } from "./rows";
 import type { RequestDetail, RequestPage, RequestsQuery } from "./schema";
 
-async function countFromTotals(orgId: string, window: Window, filter: RowFilter): Promise<number> {
-  const { sql } = runtime();
-  await foldTotals(sql, orgId);
+async function countFromTotals(org: Scope, window: Window, filter: RowFilter): Promise<number> {
+  const { sql } = org.services;
+  await foldTotals(sql, org.id);
   const counted = filter.success === undefined ? "calls" : filter.success ? "calls - errors" : "errors";
-  const where = usageWhere(orgId, window, filter);
+  const where = usageWhere(org.id, window, filter);
   const [row] = await sql.query<{ total: number | null }>(
     `SELECT sum(${counted}) AS total FROM splitlane.usage_totals WHERE ${where}`,
     where.values,
@@ -18,31 +19,45 @@ async function countFromTotals(orgId: string, window: Window, filter: RowFilter)
   return row?.total ?? 0;
 }
 
-async function countRows(orgId: string, filter: RowFilter): Promise<number> {
-  const where = requestsWhere(orgId, filter);
-  const [row] = await runtime().sql.query<{ total: number }>(
+async function countRows(org: Scope, filter: RowFilter): Promise<number> {
+  const where = requestsWhere(org.id, filter);
+  const [row] = await org.services.sql.query<{ total: number }>(
     `SELECT count(*) AS total FROM splitlane.requests WHERE ${where}`,
     where.values,
   );
   return row?.total ?? 0;
 }
 
-export async function listRequests(orgId: string, query: RequestsQuery): Promise<RequestPage> {
-  const window = windowOf(query.range, Date.now());
+export async function listRequests(org: Scope, query: RequestsQuery): Promise<RequestPage> {
+  const window = windowOf(query.range, org.services.clock.now().getTime());
   const filter = { ...query, window };
-  const total = await (query.search ? countRows(orgId, filter) : countFromTotals(orgId, window, filter));
-  return listRequestRows(orgId, filter, query, total);
+  const total = await (query.search ? countRows(org, filter) : countFromTotals(org, window, filter));
+  return listRequestRows(org, filter, query, total);
 }
 
-export async function getRequest(orgId: string, id: string): Promise<RequestDetail> {
-  const { sql } = runtime();
+/** A row lists its attempts only if one failed. Otherwise there was one, which the row itself describes. */
+function attemptsOf(row: StoredRequest): RequestDetail["attempts"] {
+  const { served_model: model, outcome, status_code, latency_ms, cost_nanos } = row;
+  const noneFailed = !row.fallback && (outcome === "success" || outcome === "client_aborted");
+  const attempts =
+    row.attempts ??
+    (noneFailed ? [{ model, outcome, status_code, reason: null, latency_ms, cost_nanos }] : null);
+  return (
+    attempts?.map(({ cost_nanos: nanos, ...attempt }) => ({ ...attempt, cost: toDollars(nanos) })) ?? null
+  );
+}
+
+export async function getRequest(org: Scope, id: string): Promise<RequestDetail> {
+  const { sql } = org.services;
   const [row] = await sql.query<StoredRequest>(
     "SELECT * FROM splitlane.requests WHERE organization_id = $1 AND id = $2",
-    [orgId, id],
+    [org.id, id],
   );
+  const stored = found(row, "Request");
+  await foldTotals(sql, org.id);
   const feedback = await sql.query<{ metric: string; value: number }>(
     "SELECT metric, value FROM splitlane.feedback WHERE organization_id = $1 AND subject_id = $2 ORDER BY metric",
-    [orgId, id],
+    [org.id, id],
   );
-  return { ...presentRequest(found(row, "Request")), feedback };
+  return { ...presentRequest(stored), attempts: attemptsOf(stored), feedback };
 }

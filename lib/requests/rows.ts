@@ -1,28 +1,29 @@
-import type { UsageFilter } from "@/lib/analytics/schema";
-import type { Window } from "@/lib/analytics/window";
-import { toDollars } from "@/lib/billing/money";
+import { CallRow } from "@/lib/call-rows/columns";
+import { firstIdAt } from "@/lib/call-rows/ids";
+import { hasText } from "@/lib/call-rows/indexed-text";
 import { Conditions } from "@/lib/db/conditions";
-import { Id } from "@/lib/fields";
-import { runtime } from "@/lib/runtime";
-import { storable } from "@/lib/storable-text";
-import { firstIdAt } from "./ids";
-import { hasText } from "./indexed-text";
+import type { Scope } from "@/lib/services/services";
+import type { UsageFilter } from "@/lib/totals/schema";
+import type { Window } from "@/lib/totals/window";
+import { Id } from "@/lib/values/fields";
+import { toDollars } from "@/lib/values/money";
+import { storable } from "@/lib/values/storable-text";
 import type { RequestPage, RequestRow } from "./schema";
 
-type Derived = "cost" | "estimated_cost" | "total_tokens" | "unkeyed" | "created_at";
-
-/** A row of splitlane.requests. */
-export type StoredRequest = Omit<RequestRow, Derived> & {
-  cost_nanos: number | null;
-  estimate_nanos: number | null;
-  created_at: Date;
-};
+/** A row of splitlane.requests, as it is read. */
+export type StoredRequest = Omit<CallRow, "created_at"> & { created_at: Date };
 
 export type RowFilter = Partial<UsageFilter> & { window?: Window; success?: boolean; search?: string };
 
-export const presentRequest = ({ cost_nanos, estimate_nanos, ...row }: StoredRequest): RequestRow => ({
+export const presentRequest = ({
+  cost_nanos,
+  estimate_nanos,
+  attempts,
+  ...row
+}: StoredRequest): RequestRow => ({
   ...row,
   unkeyed: row.test_id !== null && row.unit_digest === null,
+  playground: row.purpose === "playground",
   cost: toDollars(cost_nanos),
   estimated_cost: toDollars(estimate_nanos),
   total_tokens:
@@ -49,14 +50,14 @@ export function requestsWhere(orgId: string, filter: RowFilter): Conditions {
 
 /** Newest first. Knowing the total lets the scan stop at the last match, however rare matches are. */
 export async function listRequestRows(
-  orgId: string,
+  org: Scope,
   filter: RowFilter,
   { limit, offset }: { limit: number; offset: number },
   total: number,
 ): Promise<RequestPage> {
   if (offset >= total) return { data: [], total };
-  const where = requestsWhere(orgId, filter);
-  const rows = await runtime().sql.query<StoredRequest>(
+  const where = requestsWhere(org.id, filter);
+  const rows = await org.services.sql.query<StoredRequest>(
     `SELECT * FROM splitlane.requests WHERE ${where} ORDER BY id DESC
      LIMIT ${where.param(Math.min(limit, total - offset))} OFFSET ${where.param(offset)}`,
     where.values,

@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { UsageFilter } from "@/lib/analytics/schema";
-import { pageOf, Paging, QueryFlag, Timestamp } from "@/lib/fields";
-
-export const OUTCOMES = ["success", "provider_error", "timeout", "client_aborted"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+import { OUTCOMES, PURPOSES, StoredAttempt } from "@/lib/call-rows/schema";
+import { UsageFilter } from "@/lib/totals/schema";
+import { pageOf, Paging, QueryFlag, Timestamp } from "@/lib/values/fields";
 
 const Count = z.number().nullable();
 
@@ -43,6 +41,7 @@ export const RequestRow = z
     incomplete: z.boolean().nullable().describe("Cut off, empty or refused"),
     provider_response_id: z.string().nullable(),
     created_at: Timestamp,
+    purpose: z.enum(PURPOSES).describe("`traffic` is an application's own call"),
   })
   .describe("A call that reached a provider. With a `test_id` it is a result");
 export type RequestRow = z.infer<typeof RequestRow>;
@@ -51,6 +50,10 @@ export const RequestPage = pageOf(RequestRow);
 export type RequestPage = z.infer<typeof RequestPage>;
 
 export const RequestDetail = RequestRow.extend({
+  attempts: z
+    .array(StoredAttempt.omit({ cost_nanos: true }).extend({ cost: Count }))
+    .nullable()
+    .describe("Each try at a model, in order. Null for a call with a failed try that version 0.1.0 recorded"),
   feedback: z.array(z.object({ metric: z.string(), value: z.number() })),
 });
 export type RequestDetail = z.infer<typeof RequestDetail>;

@@ -1,4 +1,4 @@
-import { toDollars } from "@/lib/billing/money";
+import { toDollars } from "@/lib/values/money";
 
 interface Sums {
   latency_samples: number;

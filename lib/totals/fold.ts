@@ -1,27 +1,74 @@
+// A call or an item of feedback is only queued when it is committed. Folding adds the queue to the totals, in bulk.
+import { setTimeout as sleep } from "node:timers/promises";
+import { isLockTimeout } from "@/lib/db/errors";
 import type { Sql } from "@/lib/db/sql";
+import { ApiError } from "@/lib/http/api-error";
+import { log } from "@/lib/system/log";
 
-/** Brings an organization's totals up to date with every call that was committed before now. */
-export async function foldTotals(sql: Sql, orgId: string): Promise<void> {
-  const [pending] = await sql.query<{ last: number | null }>(
-    "SELECT max(id) AS last FROM splitlane.pending_batches WHERE organization_id = $1",
-    [orgId],
-  );
-  let more = pending?.last != null;
-  while (more) {
-    const [page] = await sql.query<{ more: boolean }>("SELECT splitlane.fold_totals($1, $2, $3) AS more", [
-      orgId,
-      pending?.last,
-      sql.pageRows,
-    ]);
-    more = page?.more ?? false;
+/** How long a read waits for totals that someone else has locked. */
+const WAIT_MS = 30_000;
+const LONGEST_PAUSE_MS = 250;
+
+/** The ends of an organization's two queues. Null for an empty one. */
+interface Backlog {
+  id: string;
+  last_batch: number | null;
+  last_feedback: number | null;
+}
+
+const BACKLOGS = `
+  SELECT * FROM (
+    SELECT o.id,
+      (SELECT max(p.id) FROM splitlane.pending_batches p WHERE p.organization_id = o.id) AS last_batch,
+      (SELECT max(p.id) FROM splitlane.pending_feedback p WHERE p.organization_id = o.id) AS last_feedback
+    FROM splitlane.organizations o WHERE $1::uuid IS NULL OR o.id = $1 OFFSET 0
+  ) queues WHERE coalesce(last_batch, last_feedback) IS NOT NULL`;
+
+/** Says whether it got through. It does not wait for a lock, so it never keeps a connection from others for long. */
+async function tryToFold(sql: Sql, { id, last_batch, last_feedback }: Backlog): Promise<boolean> {
+  try {
+    for (;;) {
+      const [page] = await sql.query<{ state: "done" | "more" | "busy" }>(
+        "SELECT splitlane.fold_totals($1, $2, $3, $4) AS state",
+        [id, last_batch, last_feedback, sql.pageRows],
+      );
+      if (page?.state !== "more") return page?.state === "done";
+    }
+  } catch (error) {
+    if (isLockTimeout(error)) return false;
+    throw error;
   }
 }
 
-/** Keeps the backlog short, so that a read never has much to fold. */
-export async function foldAllTotals(sql: Sql): Promise<void> {
-  const waiting = await sql.query<{ id: string }>(
-    `SELECT id FROM splitlane.organizations o
-     WHERE (SELECT max(p.id) FROM splitlane.pending_batches p WHERE p.organization_id = o.id) IS NOT NULL`,
-  );
-  for (const { id } of waiting) await foldTotals(sql, id);
+/** Brings an organization's totals up to date with all that was committed before now. Every read of them does this first. */
+export async function foldTotals(sql: Sql, orgId: string): Promise<void> {
+  const [backlog] = await sql.query<Backlog>(BACKLOGS, [orgId]);
+  if (!backlog) return;
+  const deadline = performance.now() + WAIT_MS;
+  for (
+    let pauseMs = 5;
+    !(await tryToFold(sql, backlog));
+    pauseMs = Math.min(1.5 * pauseMs, LONGEST_PAUSE_MS)
+  ) {
+    if (performance.now() > deadline)
+      throw new ApiError(
+        "unavailable",
+        "This organization's totals are locked by other work. Try again shortly.",
+      );
+    await sleep(pauseMs);
+  }
+}
+
+/**
+ * Keeps the queues short, so that a read never has much to fold. An organization whose totals are
+ * locked, or whose fold fails, is passed over. Says whether anything was queued.
+ */
+export async function foldAllTotals(sql: Sql): Promise<boolean> {
+  const backlogs = await sql.query<Backlog>(BACKLOGS, [null]);
+  for (const backlog of backlogs) {
+    await tryToFold(sql, backlog).catch((err: unknown) =>
+      log.error({ err, orgId: backlog.id }, "An organization's totals could not be folded"),
+    );
+  }
+  return backlogs.length > 0;
 }

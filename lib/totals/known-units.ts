@@ -1,19 +1,18 @@
 import type { Sql } from "@/lib/db/sql";
-import { foldTotals } from "./fold";
 
 export interface UnitInTest {
   orgId: string;
   testId: string;
+  /** In hex, with no dashes. */
   digest: string;
 }
 
 /** For each unit, whether it has a result in its test. */
 export async function unitsWithResults(sql: Sql, units: UnitInTest[]): Promise<boolean[]> {
-  for (const orgId of new Set(units.map((unit) => unit.orgId))) await foldTotals(sql, orgId);
-  const rows = await sql.query<{ known: boolean }>(
-    `SELECT (SELECT count(*) > 0 FROM splitlane.unit_totals u WHERE u.test_id = asked.test_id AND u.unit_digest = asked.digest) AS known
-     FROM unnest($1::uuid[], $2::uuid[]) WITH ORDINALITY asked (test_id, digest, position) ORDER BY position`,
-    [units.map(({ testId }) => testId), units.map(({ digest }) => digest)],
+  const rows = await sql.query<{ digest: string }>(
+    "SELECT replace(digest::text, '-', '') AS digest FROM splitlane.units_with_results($1, $2, $3) digest",
+    [units.map(({ orgId }) => orgId), units.map(({ testId }) => testId), units.map(({ digest }) => digest)],
   );
-  return rows.map(({ known }) => known);
+  const known = new Set(rows.map(({ digest }) => digest));
+  return units.map(({ digest }) => known.has(digest));
 }

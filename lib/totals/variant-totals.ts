@@ -1,4 +1,4 @@
-import { runtime } from "@/lib/runtime";
+import type { Scope } from "@/lib/services/services";
 import { foldTotals } from "./fold";
 
 export interface VariantTotal {
@@ -20,13 +20,13 @@ export interface VariantTotal {
 }
 
 /** A test's totals, with every call that has returned. A variant without results has no row. */
-export async function readVariantTotals(orgId: string, testId: string): Promise<VariantTotal[]> {
-  const { sql } = runtime();
-  await foldTotals(sql, orgId);
+export async function readVariantTotals(org: Scope, testId: string): Promise<VariantTotal[]> {
+  const { sql } = org.services;
+  await foldTotals(sql, org.id);
   return sql.query<VariantTotal>(
     `SELECT v.* FROM splitlane.variant_totals v JOIN splitlane.ab_tests t ON t.id = v.test_id
      WHERE t.organization_id = $1 AND t.id = $2 AND v.calls > 0`,
-    [orgId, testId],
+    [org.id, testId],
   );
 }
 

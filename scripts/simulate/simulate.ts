@@ -1,6 +1,6 @@
-import type { Analysis, VariantTotals } from "@/lib/analysis/analysis";
-import { DEFAULT_GOAL } from "@/lib/analysis/goal";
-import { BUILT_IN_METRICS } from "@/lib/analysis/metrics";
+import type { Analysis, VariantFigures } from "@/lib/analysis/schema";
+import { DEFAULT_GOAL } from "@/lib/stored-tests/goal";
+import { BUILT_IN_METRICS } from "@/lib/metrics/built-in";
 import { MIN_UNITS } from "@/lib/analysis/statistics/estimate";
 import { analyze } from "@/lib/analysis/verdict/analyze";
 import { Random } from "./random";
@@ -54,7 +54,7 @@ function runOnce(scenario: Scenario, random: Random): Record<keyof Rates, boolea
 }
 
 function analyzeTraffic({ metric, challengerShare }: Scenario, traffic: Traffic): Analysis {
-  const totals = (name: string, weight: number, { sums }: Tally): VariantTotals => ({
+  const totals = (name: string, weight: number, { sums }: Tally): VariantFigures => ({
     name,
     weight,
     units: sums.n,

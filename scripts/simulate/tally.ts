@@ -1,4 +1,4 @@
-import type { Sums } from "@/lib/analysis/analysis";
+import type { Sums } from "@/lib/analysis/schema";
 import { NO_SUMS } from "@/lib/analysis/statistics/sums";
 
 export interface UnitTotals {

@@ -3,14 +3,14 @@ import { pipeline } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
 import type pg from "pg";
-import { codeOf } from "@/lib/error-code";
-import type { Entry } from "@/lib/gateway/recording/entry";
+import { type Entry, readEntry } from "@/lib/gateway/recording/entry";
 import { Spool } from "@/lib/gateway/recording/spool";
 import { parseObject } from "@/lib/json/values";
+import { codeOf } from "@/lib/system/error-code";
 import { dataPath, readIfThere, storedSecret } from "../data-folder";
 import { importAccounts } from "../embedded/accounts";
 import { opens } from "../installation";
-import { appliedMigrations, migrate, refuseNewer } from "../migrate";
+import { appliedMigrations, applyMigrations, migrate, refuseNewer } from "../migrate";
 import type { Settings } from "../settings";
 import { reasonOf, StartupError } from "../startup-error";
 import { inTransaction } from "../transaction";
@@ -80,9 +80,30 @@ async function insertRows(client: pg.Client, lines: AsyncIterable<string>): Prom
     else batch += batch ? `,${line}` : line;
   }
   await flush();
-  await client.query(
-    "SELECT setval(pg_get_serial_sequence('splitlane.pending_batches', 'id'), max(id)) FROM splitlane.pending_batches",
+}
+
+/** Each counter goes on from the highest number that was restored. */
+async function resumeSequences(client: pg.Client): Promise<void> {
+  const { rows } = await client.query<{ table: string; column: string }>(
+    `SELECT format('splitlane.%I', table_name) AS table, column_name AS column FROM information_schema.columns
+     WHERE table_schema = 'splitlane' AND column_default LIKE 'nextval(%'`,
   );
+  for (const { table, column } of rows) {
+    const highest = `max(${client.escapeIdentifier(column)})`;
+    await client.query(`SELECT setval(pg_get_serial_sequence($1, $2), ${highest}) FROM ${table}`, [
+      table,
+      column,
+    ]);
+  }
+}
+
+function spooledIn({ spool }: Header): Entry[] {
+  return spool.map(readEntry).map((entry) => {
+    if (typeof entry !== "string") return entry;
+    throw new StartupError(
+      `The backup holds a spooled call that ${entry === "newer" ? "a newer Splitlane wrote" : "is damaged"}`,
+    );
+  });
 }
 
 /** Says whether the data had to move to another secret. */
@@ -110,13 +131,14 @@ export function restoreBackup(
     const lines = linesIn(path);
     const header = await readHeader((await lines.next()).value ?? "", settings);
     await clearUnused(client);
-    await migrate(client, header.migrations);
+    const spooled = spooledIn(header);
+    await applyMigrations(client, header.migrations);
     await insertRows(client, lines);
+    await resumeSequences(client);
     await migrate(client);
     const resealed = await settleSecret(client, header, settings);
     if (header.accounts) await importAccounts(settings.dataDir, header.accounts);
-    if (header.spool.length > 0)
-      await new Spool(dataPath(settings.dataDir, "spool")).keep(header.spool as unknown as Entry[]);
+    if (spooled.length > 0) await new Spool(dataPath(settings.dataDir, "spool")).keep(spooled);
     return { resealed };
   });
 }

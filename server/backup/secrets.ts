@@ -1,11 +1,10 @@
 import type pg from "pg";
+import { TABLES } from "@/lib/db/tables";
 import { createVault } from "@/lib/secrets/vault";
 
-const SEALED_COLUMNS = [
-  ["installation", "secret_check"],
-  ["providers", "api_key_sealed"],
-  ["organizations", "webhook_url_sealed"],
-];
+const SEALED_COLUMNS = Object.entries(TABLES).flatMap(([table, { sealed = [] }]) =>
+  sealed.map((column) => [table, column]),
+);
 
 export async function secretCheck(client: pg.Client): Promise<string> {
   const { rows } = await client.query<{ secret_check: string }>(

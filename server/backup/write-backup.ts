@@ -1,12 +1,13 @@
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import type pg from "pg";
-import { createDurably } from "@/lib/durable-file";
+import { tablesWhere } from "@/lib/db/tables";
 import { Spool } from "@/lib/gateway/recording/spool";
+import { createDurably } from "@/lib/system/durable-file";
 import { dataPath, readIfThere } from "../data-folder";
 import { exportAccounts } from "../embedded/accounts";
 import { opens } from "../installation";
-import { appliedMigrations } from "../migrate";
+import { appliedMigrations, refuseNewer } from "../migrate";
 import type { Settings } from "../settings";
 import { StartupError } from "../startup-error";
 import { inTransaction } from "../transaction";
@@ -15,18 +16,19 @@ import { secretCheck } from "./secrets";
 
 const PAGE_ROWS = 2000;
 
-// Each table comes after those that it refers to, so that its rows can be put back in this order.
-const TABLES = `
-  WITH RECURSIVE ranked (id, depth) AS (
-    SELECT oid, 0 FROM pg_class WHERE relnamespace = 'splitlane'::regnamespace AND relkind = 'r' AND relname <> '_prisma_migrations'
-    UNION SELECT c.conrelid, depth + 1 FROM ranked JOIN pg_constraint c ON c.confrelid = id AND c.conrelid <> id
-  )
-  SELECT relname AS name FROM ranked JOIN pg_class ON oid = id WHERE relnamespace = 'splitlane'::regnamespace
-  GROUP BY 1 ORDER BY max(depth), 1`;
+/** A database that has not been migrated yet lacks some of the listed tables. */
+async function tablesToBackUp(client: pg.Client): Promise<string[]> {
+  const { rows } = await client.query<{ name: string }>(
+    "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'splitlane'",
+  );
+  return tablesWhere(({ backup }) => backup === "whole").filter((table) =>
+    rows.some(({ name }) => name === table),
+  );
+}
 
 async function* linesOf(client: pg.Client, header: Header): AsyncGenerator<string> {
   yield `${JSON.stringify(header)}\n`;
-  for (const { name } of (await client.query<{ name: string }>(TABLES)).rows) {
+  for (const name of await tablesToBackUp(client)) {
     yield tableLine(name);
     // As text, so that no number passes through a double.
     await client.query(
@@ -53,6 +55,7 @@ export async function writeBackup(
   async function write() {
     const migrations = await appliedMigrations(client);
     if (!migrations) throw new StartupError("The database holds no Splitlane data");
+    await refuseNewer(migrations, "The database");
     await client.query("SET LOCAL extra_float_digits = 3");
     const stored = await readIfThere(dataPath(dataDir, "secret"));
     const secret = stored && opens(stored, await secretCheck(client)) ? stored : null;

@@ -1,18 +1,19 @@
 import pg from "pg";
-import { takesCalls } from "@/lib/ab-tests/lifecycle";
-import { requireTest } from "@/lib/ab-tests/rows";
+import type { Author } from "@/lib/ab-tests/audit";
 import { applyAction } from "@/lib/ab-tests/transitions";
-import { changeOrganization } from "@/lib/db/changes";
-import type { AbTest as AbTestRow, PrismaClient } from "@/lib/db/generated/client";
+import { DatabaseClock } from "@/lib/db/database-clock";
+import type { AbTest as AbTestRow } from "@/lib/db/generated/client";
 import { prismaOn } from "@/lib/db/prisma";
-import { Id } from "@/lib/fields";
+import { sqlOn } from "@/lib/db/sql";
+import { changeOrganization } from "@/lib/services/changes";
+import { inStates, takesCalls, TAKING_STATES } from "@/lib/stored-tests/lifecycle";
+import { requireTest } from "@/lib/stored-tests/rows";
+import { Id } from "@/lib/values/fields";
 import { withConnection } from "../database";
 import { appliedMigrations, knownMigrations, refuseNewer } from "../migrate";
 import { readSettings } from "../settings";
 import { failedTo, StartupError } from "../startup-error";
 import type { Arguments } from "./command";
-
-const TAKING_CALLS = { OR: [{ status: "running" as const }, { frozen: true }] };
 
 async function requireSameVersion(client: pg.ClientBase): Promise<void> {
   const applied = await appliedMigrations(client);
@@ -23,26 +24,28 @@ async function requireSameVersion(client: pg.ClientBase): Promise<void> {
 }
 
 /** Says whether it was taking calls. */
-function pause(prisma: PrismaClient, { id, organization_id }: AbTestRow): Promise<boolean> {
-  const by = { id: organization_id, user: { id: null, email: "command line" } };
-  return changeOrganization(
-    by.id,
-    async (tx) => {
-      const test = await requireTest(tx, by.id, id);
-      if (takesCalls(test)) await applyAction(tx, by, test, "pause");
-      return takesCalls(test);
-    },
-    prisma,
-  );
+function pause(services: Author["services"], { id, organization_id }: AbTestRow): Promise<boolean> {
+  const by = { id: organization_id, services, user: { id: null, email: "command line" } };
+  return changeOrganization(by, async (tx) => {
+    const test = await requireTest(tx, by.id, id);
+    if (takesCalls(test)) await applyAction(tx, by, test, "pause");
+    return takesCalls(test);
+  });
 }
 
 /** The operator's own command, so it looks across organizations. */
-async function pauseTests(prisma: PrismaClient, id: string | null): Promise<void> {
-  const tests = await prisma.abTest.findMany({ where: id ? { id } : TAKING_CALLS, orderBy: { id: "asc" } });
+async function pauseTests(pool: pg.Pool, id: string | null): Promise<void> {
+  const [prisma, sql] = [prismaOn(pool), sqlOn(pool)];
+  const clock = new DatabaseClock(sql);
+  await clock.synchronize();
+  const tests = await prisma.abTest.findMany({
+    where: id ? { id } : inStates(TAKING_STATES),
+    orderBy: { id: "asc" },
+  });
   if (id && tests.length === 0) throw new StartupError(`No test has the id ${id}`);
   if (tests.length === 0) console.log("No test is running.");
   for (const test of tests) {
-    const outcome = (await pause(prisma, test)) ? "Paused" : "Not running, so left as it is:";
+    const outcome = (await pause({ prisma, sql, clock }, test)) ? "Paused" : "Not running, so left as it is:";
     console.log(`${outcome} ${test.id} ${JSON.stringify(test.name)}`);
   }
   for (const rollout of await prisma.abTest.findMany({
@@ -65,7 +68,7 @@ export async function run({ values, positionals: [typed] }: Arguments): Promise<
 
   await withConnection(settings, requireSameVersion);
   const pool = new pg.Pool({ connectionString: settings.databaseUrl, max: 1 });
-  await pauseTests(prismaOn(pool), id)
+  await pauseTests(pool, id)
     .catch(failedTo("pause"))
     .finally(() => pool.end());
 }

@@ -1,5 +1,5 @@
-import { Email } from "@/lib/fields";
 import { randomToken } from "@/lib/secrets/tokens";
+import { Email } from "@/lib/values/fields";
 import { setPassword } from "../embedded/accounts";
 import { readSettings } from "../settings";
 import { StartupError } from "../startup-error";

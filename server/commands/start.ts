@@ -1,4 +1,4 @@
-import { log } from "@/lib/log";
+import { log } from "@/lib/system/log";
 import { readSettings } from "../settings";
 import { type Running, start, type StartOptions } from "../start";
 import { StartupError } from "../startup-error";

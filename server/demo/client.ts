@@ -1,6 +1,6 @@
 import { type Dispatcher, request } from "undici";
 import { type FeedbackItem, MAX_FEEDBACK_ITEMS } from "@/lib/feedback/schema";
-import { log } from "@/lib/log";
+import { log } from "@/lib/system/log";
 import { Audience } from "./audience";
 import type { Application } from "./set-up";
 

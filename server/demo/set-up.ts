@@ -1,7 +1,7 @@
 import type { SignUp } from "@/lib/auth/schema";
+import { SIMULATED_MODELS } from "@/lib/catalog/simulated-models";
 import type { NewKey } from "@/lib/keys/schema";
 import type { PromptVersion } from "@/lib/prompts/schema";
-import { SIMULATED_MODELS } from "@/lib/simulated/models";
 import { StartupError } from "../startup-error";
 import { type Feature, FEATURES } from "./features";
 import { demoTests, PROMPTS } from "./tests";

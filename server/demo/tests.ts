@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { TestDraft } from "@/lib/ab-tests/schema";
 import type { PromptVersion } from "@/lib/prompts/schema";
+import type { TestDraft } from "@/lib/stored-tests/schema";
 
 const PLAIN_PROMPT = "You answer questions about our product from its help centre.\nKeep each answer short.";
 

@@ -26,7 +26,7 @@ const app = new App({
 });
 await app.ensureSystemSchema();
 
-parentPort?.on("message", async ({ url, init, replyPort }: AuthCall) => {
+async function answer({ url, init, replyPort }: AuthCall): Promise<void> {
   const response = await app.fetch(new Request(url, init));
   const reply: AuthReply = {
     status: response.status,
@@ -34,5 +34,8 @@ parentPort?.on("message", async ({ url, init, replyPort }: AuthCall) => {
     body: (await response.text()) || null,
   };
   replyPort.postMessage(reply);
-});
+}
+
+// A failure ends the worker, and the main thread reports it.
+parentPort?.on("message", (call: AuthCall) => void answer(call));
 parentPort?.postMessage("ready");

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
-import { flushToDisk } from "@/lib/durable-file";
+import { flushToDisk } from "@/lib/system/durable-file";
 
 const { folder, socketPath } = workerData as { folder: string; socketPath: string };
 
@@ -47,9 +47,11 @@ const db = await openDurably();
 const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 8 });
 await server.start();
 
-parentPort?.once("message", async () => {
+async function close(): Promise<void> {
   await server.stop();
   await db.close();
   parentPort?.postMessage("closed");
-});
+}
+
+parentPort?.once("message", () => void close());
 parentPort?.postMessage("ready");

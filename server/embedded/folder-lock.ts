@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client/sqlite3";
-import { codeOf } from "@/lib/error-code";
+import { codeOf } from "@/lib/system/error-code";
 import { dataPath } from "../data-folder";
 import { StartupError } from "../startup-error";
 

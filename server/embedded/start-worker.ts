@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { log } from "@/lib/log";
+import { log } from "@/lib/system/log";
 import { packagePath } from "../package-root";
 
 /** Starts a bundled worker and waits for its first message, which says that it is ready. */

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import { GatewayError, invalidRequest } from "@/lib/gateway/gateway-error";
+import { GatewayError, invalidRequest } from "@/lib/http/gateway-error";
 import { decodeBody } from "@/lib/json/scan";
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import { FORMATS } from "@/lib/gateway/formats";
+import { FORMATS } from "@/lib/formats";
 
 export interface Target {
   /** After `/v1`, in lower case and with no closing slash. */

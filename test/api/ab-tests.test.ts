@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, expect, test } from "vitest";
-import { DEFAULT_GOAL } from "@/lib/analysis/goal";
+import { DEFAULT_GOAL } from "@/lib/stored-tests/goal";
 import { twoVariants } from "../support/organization";
 import { hasPostgres, query } from "../support/postgres";
 import { useProduct } from "../support/product";

@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { GROUPINGS } from "@/lib/analytics/schema";
+import { GROUPINGS } from "@/lib/usage/schema";
 import { answerFor } from "../support/mock-answers";
 import { respond } from "../support/mock-provider";
 import { twoVariants } from "../support/organization";

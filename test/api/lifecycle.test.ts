@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { stateOf } from "@/lib/ab-tests/lifecycle";
+import { stateOf } from "@/lib/stored-tests/lifecycle";
 import { twoVariants } from "../support/organization";
 import { hasPostgres } from "../support/postgres";
 import { useProduct } from "../support/product";

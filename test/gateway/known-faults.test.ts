@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
-import { toNanos } from "@/lib/billing/money";
+import { toNanos } from "@/lib/values/money";
 import { answerFor, MOCK_TEXT, sse } from "../support/mock-answers";
 import { EVENT_STREAM, respond } from "../support/mock-provider";
 import { HELLO, twoVariants } from "../support/organization";

@@ -3,13 +3,13 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { OUTCOMES, PURPOSES } from "@/lib/call-rows/schema";
 import { sqlOn } from "@/lib/db/sql";
 import { Recorder } from "@/lib/gateway/recording/recorder";
 import { Spool } from "@/lib/gateway/recording/spool";
 import { writeEntries } from "@/lib/gateway/recording/write-entries";
 import { requestsWhere } from "@/lib/requests/rows";
-import { OUTCOMES } from "@/lib/requests/schema";
-import { storable } from "@/lib/storable-text";
+import { storable } from "@/lib/values/storable-text";
 import { openDatabase } from "@/server/database";
 import { databaseEnv, DATABASES } from "../support/product";
 import { scratchFolder } from "../support/server";
@@ -22,6 +22,8 @@ const VALUES = {
   bool: fc.boolean(),
   timestamptz: fc.integer({ min: 0, max: Date.UTC(2200, 0) }),
   outcome: fc.constantFrom(...OUTCOMES),
+  purpose: fc.constantFrom(...PURPOSES),
+  jsonb: fc.array(fc.record({ model: fc.string(), cost_nanos: fc.nat() }, { noNullPrototype: true })),
 };
 
 describe.each(DATABASES)("on the %s database", (kind) => {
@@ -106,15 +108,12 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     const [first, second] = sampleRows(2, { organization_id: orgId }).map((row, index) => ({
       row,
       settlement: {
-        request_id: row.id,
-        organization_id: orgId,
-        key_id: row.key_id,
         charge_nanos: [1, 20][index],
         extra_tokens: 0,
         minute_start: 0,
       },
     }));
-    for (const batch of [[first], [first, second], [second, first]])
+    for (const batch of [[first], [first, second, second], [second, first]])
       await writeEntries(database.callSql, batch);
 
     expect(

@@ -1,15 +1,14 @@
-import { actionIn, namesTest, READS, targetOf, WRITES } from "@/lib/ab-tests/actions";
 import { createTest } from "@/lib/ab-tests/drafts";
 import { listTests, testWithRollup } from "@/lib/ab-tests/rollup";
-import { requireTest } from "@/lib/ab-tests/rows";
-import { TestDraft } from "@/lib/ab-tests/schema";
+import { actionIn, namesTest, READS, targetOf, WRITES } from "@/lib/ab-tests/router";
 import { deleteTest } from "@/lib/ab-tests/transitions";
+import type { Limit } from "@/lib/auth/throttle";
+import { guarded } from "@/lib/dashboard/guards";
 import { ApiError } from "@/lib/http/api-error";
-import { guarded } from "@/lib/http/guards";
 import { readJson } from "@/lib/http/read-input";
-import type { Limit } from "@/lib/http/throttle";
 import type { Actor } from "@/lib/organizations/actor";
-import { runtime } from "@/lib/runtime";
+import { requireTest } from "@/lib/stored-tests/rows";
+import { TestDraft } from "@/lib/stored-tests/schema";
 
 const writeLimit = (org: Actor): Limit => ({
   name: `ab-tests:${org.id}`,
@@ -19,11 +18,11 @@ const writeLimit = (org: Actor): Limit => ({
 });
 
 export const GET = guarded("member", async ({ org, request }) => {
-  if (!namesTest(request)) return Response.json(await listTests(org.id));
+  if (!namesTest(request)) return Response.json(await listTests(org));
   const { id, action } = targetOf(request);
   const read = action === null ? null : actionIn(READS, action);
-  const test = await requireTest(runtime().prisma, org.id, id);
-  return read ? read(test, request) : Response.json(await testWithRollup(test));
+  const test = await requireTest(org.services.prisma, org.id, id);
+  return read ? read(org, test, request) : Response.json(await testWithRollup(org, test));
 });
 
 export const POST = guarded(

@@ -1,8 +1,8 @@
-import { readAnalytics } from "@/lib/analytics/analytics";
-import { AnalyticsQuery } from "@/lib/analytics/schema";
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readQuery } from "@/lib/http/read-input";
+import { readAnalytics } from "@/lib/usage/analytics";
+import { AnalyticsQuery } from "@/lib/usage/schema";
 
 export const GET = guarded("member", async ({ org, request }) =>
-  Response.json(await readAnalytics(org.id, readQuery(request, AnalyticsQuery))),
+  Response.json(await readAnalytics(org, readQuery(request, AnalyticsQuery))),
 );

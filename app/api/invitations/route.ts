@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { invite, listInvitations } from "@/lib/organizations/invitations";
 import { InvitationDraft } from "@/lib/organizations/schema";

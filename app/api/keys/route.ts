@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { createKey, listKeys } from "@/lib/keys/keys";
 import { KeyDraft } from "@/lib/keys/schema";

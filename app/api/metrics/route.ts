@@ -1,7 +1,7 @@
-import { guarded } from "@/lib/http/guards";
-import { readJson } from "@/lib/http/read-input";
-import { MetricDraft } from "@/lib/analysis/metric-schema";
 import { createMetric, listMetrics } from "@/lib/analysis/metric-store";
+import { guarded } from "@/lib/dashboard/guards";
+import { readJson } from "@/lib/http/read-input";
+import { MetricDraft } from "@/lib/metrics/schema";
 
 export const GET = guarded("member", async ({ org }) => Response.json(await listMetrics(org)));
 

@@ -1,7 +1,7 @@
-import { guarded } from "@/lib/http/guards";
-import { readJson } from "@/lib/http/read-input";
 import { createModel, listModels } from "@/lib/catalog/models";
 import { ModelDraft } from "@/lib/catalog/schema";
+import { guarded } from "@/lib/dashboard/guards";
+import { readJson } from "@/lib/http/read-input";
 
 export const GET = guarded("member", async ({ org }) => Response.json(await listModels(org)));
 

@@ -1,11 +1,10 @@
-import { open } from "@/lib/http/guards";
+import { open } from "@/lib/dashboard/guards";
 import { openApiDocument } from "@/lib/openapi/document";
-import { runtime } from "@/lib/runtime";
 
 // It takes no sign-in, so it is worked out only once.
 let text: string | undefined;
 
-export const GET = open(async () => {
-  text ??= JSON.stringify(openApiDocument(runtime().appUrl));
+export const GET = open(({ services }) => {
+  text ??= JSON.stringify(openApiDocument(services.appUrl));
   return new Response(text, { headers: { "content-type": "application/json" } });
 });

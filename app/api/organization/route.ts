@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { getOrganization, updateOrganization } from "@/lib/organizations/organizations";
 import { OrganizationChange } from "@/lib/organizations/schema";

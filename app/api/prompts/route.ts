@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { Named } from "@/lib/organizations/schema";
 import { createTemplate, listTemplates } from "@/lib/prompts/templates";

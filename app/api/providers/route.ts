@@ -1,7 +1,7 @@
-import { guarded } from "@/lib/http/guards";
-import { readJson } from "@/lib/http/read-input";
 import { createProvider, listProviders } from "@/lib/catalog/providers";
 import { ProviderDraft } from "@/lib/catalog/schema";
+import { guarded } from "@/lib/dashboard/guards";
+import { readJson } from "@/lib/http/read-input";
 
 export const GET = guarded("member", async ({ org }) => Response.json(await listProviders(org)));
 

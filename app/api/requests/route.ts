@@ -1,8 +1,8 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readQuery } from "@/lib/http/read-input";
 import { listRequests } from "@/lib/requests/log";
 import { RequestsQuery } from "@/lib/requests/schema";
 
 export const GET = guarded("member", async ({ org, request }) =>
-  Response.json(await listRequests(org.id, readQuery(request, RequestsQuery))),
+  Response.json(await listRequests(org, readQuery(request, RequestsQuery))),
 );

@@ -12,8 +12,8 @@ import { useOrganization } from "@/components/shell/organization";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { NumberField, type Option, SelectField } from "@/components/ui/form-fields";
-import { allows } from "@/lib/ab-tests/lifecycle";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import { allows } from "@/lib/stored-tests/lifecycle";
+import type { AbTest } from "@/lib/stored-tests/schema";
 
 interface Props {
   test: AbTest;

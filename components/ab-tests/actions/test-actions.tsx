@@ -4,8 +4,8 @@ import { StartDialog } from "@/components/ab-tests/start-dialog";
 import { WriteButton, WriteLink } from "@/components/shell/write-button";
 import { WriteMenu } from "@/components/shell/write-menu";
 import { useDialog } from "@/components/ui/use-dialog";
-import { allows } from "@/lib/ab-tests/lifecycle";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import { allows } from "@/lib/stored-tests/lifecycle";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import {
   CloneDialog,
   CompleteDialog,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BUILT_IN_METRICS } from "@/lib/analysis/metrics";
+import { BUILT_IN_METRICS } from "@/lib/metrics/built-in";
 import { forecast } from "./forecast";
 import { suggestTest, suggestUnit } from "./suggest";
 

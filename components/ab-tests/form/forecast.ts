@@ -1,12 +1,12 @@
 import { UNIT_NOUNS } from "@/components/ab-tests/units";
 import { formatCount, plural } from "@/components/format/numbers";
-import type { AssignmentUnit, TestDraft } from "@/lib/ab-tests/schema";
-import type { Metric } from "@/lib/analysis/metric-schema";
+import type { AssignmentUnit, TestDraft } from "@/lib/stored-tests/schema";
+import type { Metric } from "@/lib/metrics/schema";
 import { MIN_UNITS } from "@/lib/analysis/statistics/estimate";
 import { unitsNeeded } from "@/lib/analysis/statistics/units-needed";
 import { duration, percent, roughly } from "@/lib/analysis/verdict/wording";
-import type { TrafficProfile } from "@/lib/analytics/schema";
-import { costNanos, plainUsage } from "@/lib/billing/cost";
+import type { TrafficProfile } from "@/lib/usage/schema";
+import { costNanos, plainUsage } from "@/lib/catalog/cost";
 import type { Model } from "@/lib/catalog/schema";
 
 /** Until there are ratings, this stands in for the control's rate of thumbs-up. */

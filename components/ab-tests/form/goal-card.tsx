@@ -6,8 +6,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { FieldRow, NumberField, SelectField } from "@/components/ui/form-fields";
-import { defaultMargin } from "@/lib/analysis/goal";
-import type { Metric } from "@/lib/analysis/metric-schema";
+import { defaultMargin } from "@/lib/stored-tests/goal";
+import type { Metric } from "@/lib/metrics/schema";
 import type { TestValues } from "./test-values";
 
 const MAX_SAFEGUARDS = 10;

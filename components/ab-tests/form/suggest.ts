@@ -1,9 +1,10 @@
 import { isSuggestable } from "@/components/models/suggestable";
-import type { AssignmentUnit, TestDraft } from "@/lib/ab-tests/schema";
-import { DEFAULT_GOAL, defaultMargin } from "@/lib/analysis/goal";
-import type { TrafficProfile } from "@/lib/analytics/schema";
-import { lookupName, type Model } from "@/lib/catalog/schema";
+import type { Model } from "@/lib/catalog/schema";
 import type { PromptTemplate } from "@/lib/prompts/schema";
+import { DEFAULT_GOAL, defaultMargin } from "@/lib/stored-tests/goal";
+import type { AssignmentUnit, TestDraft } from "@/lib/stored-tests/schema";
+import type { TrafficProfile } from "@/lib/usage/schema";
+import { lookupName } from "@/lib/values/lookup-name";
 import { templateOf } from "./test-values";
 
 /** Under this, keys are too few to tell variants apart, however many calls they make. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { TestDraft } from "@/lib/ab-tests/schema";
+import { TestDraft } from "@/lib/stored-tests/schema";
 import { draftOf, testValues } from "./test-values";
 
 test.each([

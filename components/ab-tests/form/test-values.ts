@@ -1,6 +1,6 @@
 // The form holds text, as it is typed. These turn a test into that, and that into a test.
 import { numberText, readNumber, readShare, shareText } from "@/components/format/read-number";
-import type { AssignmentUnit, StreamingPolicy, TestDraft, Variant } from "@/lib/ab-tests/schema";
+import type { AssignmentUnit, StreamingPolicy, TestDraft, Variant } from "@/lib/stored-tests/schema";
 import type { TokenLimitField } from "@/lib/catalog/schema";
 import type { PromptTemplate } from "@/lib/prompts/schema";
 

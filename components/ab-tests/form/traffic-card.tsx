@@ -2,7 +2,7 @@ import { useFormContext, useWatch } from "react-hook-form";
 import { modelText } from "@/components/analytics/model-name";
 import { Card } from "@/components/ui/card";
 import { FieldRow, NumberField, type Option, SelectField } from "@/components/ui/form-fields";
-import type { AssignmentUnit } from "@/lib/ab-tests/schema";
+import type { AssignmentUnit } from "@/lib/stored-tests/schema";
 import { isCost } from "@/lib/analysis/verdict/wording";
 import type { Model } from "@/lib/catalog/schema";
 import type { TestValues } from "./test-values";

@@ -4,8 +4,8 @@ import { useApiQuery } from "@/components/api/use-api-query";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { Assignment } from "@/lib/ab-tests/reports";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import type { Assignment } from "@/lib/ab-tests/report-schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 
 export function AssignmentBox({ test }: { test: AbTest }) {
   const [unit, setUnit] = useState("");

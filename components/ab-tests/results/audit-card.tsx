@@ -3,8 +3,8 @@ import { formatPercent } from "@/components/format/numbers";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
-import type { AuditEntry } from "@/lib/ab-tests/reports";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import type { AuditEntry } from "@/lib/ab-tests/report-schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 
 function describeChange({ action, details }: AuditEntry): string {
   if (typeof details.text === "string") return details.text;

@@ -14,8 +14,8 @@ import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { DetailList } from "@/components/ui/detail-list";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { AbTest, Variant } from "@/lib/ab-tests/schema";
-import type { Metric } from "@/lib/analysis/metric-schema";
+import type { AbTest, Variant } from "@/lib/stored-tests/schema";
+import type { Metric } from "@/lib/metrics/schema";
 import type { PromptTemplate } from "@/lib/prompts/schema";
 
 function VariantLine({

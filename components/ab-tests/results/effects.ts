@@ -6,8 +6,7 @@ import {
   formatPercent,
   type Formatter,
 } from "@/components/format/numbers";
-import type { HistoryPoint } from "@/lib/ab-tests/reports";
-import type { Comparison } from "@/lib/analysis/analysis";
+import type { Comparison, HistoryPoint } from "@/lib/analysis/schema";
 
 // A rate's change is shown in points, and an amount's as a share of the control's mean.
 

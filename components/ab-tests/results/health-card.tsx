@@ -7,9 +7,10 @@ import { type Column, DataTable } from "@/components/ui/data-table";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Figure } from "@/components/ui/unknown";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { ExclusionReason, Health, TestWithRollup } from "@/lib/ab-tests/reports";
-import type { Analysis, VariantSummary } from "@/lib/analysis/analysis";
+import type { Health, TestWithRollup } from "@/lib/ab-tests/report-schema";
+import type { Analysis, VariantSummary } from "@/lib/analysis/schema";
 import { MIN_UNITS } from "@/lib/analysis/statistics/estimate";
+import type { ExclusionReason } from "@/lib/stored-tests/exclusion-reasons";
 
 const REASONS: Record<ExclusionReason, string> = {
   stream_refused: "refused, because the test takes no streams",

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import type { Comparison } from "@/lib/analysis/analysis";
+import type { Comparison } from "@/lib/analysis/schema";
 import { changeFormat, effectOf, limitOf } from "./effects";
 
 /** The interval on a scale that has no change in its middle, with the margin and what lies beyond it. */

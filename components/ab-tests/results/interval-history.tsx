@@ -2,9 +2,8 @@ import { useTestReport } from "@/components/ab-tests/use-test-report";
 import { TimeChart, type TimeSeries } from "@/components/charts/time-chart";
 import { type Bucket, DURATION_MS } from "@/components/format/dates";
 import { QueryView } from "@/components/ui/query-view";
-import type { HistoryPoint } from "@/lib/ab-tests/reports";
-import type { AbTest } from "@/lib/ab-tests/schema";
-import type { Comparison } from "@/lib/analysis/analysis";
+import type { Comparison, HistoryPoint } from "@/lib/analysis/schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import { changeFormat, effectOf, limitOf } from "./effects";
 
 /** How finely the axis is labelled. */

@@ -9,7 +9,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/input";
-import type { TestWithRollup } from "@/lib/ab-tests/reports";
+import type { TestWithRollup } from "@/lib/ab-tests/report-schema";
 import type { RequestPage } from "@/lib/requests/schema";
 import { AssignmentBox } from "./assignment-box";
 

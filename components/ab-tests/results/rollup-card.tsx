@@ -15,8 +15,8 @@ import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Figure } from "@/components/ui/unknown";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { TestWithRollup, VariantRollup } from "@/lib/ab-tests/reports";
-import type { Analysis } from "@/lib/analysis/analysis";
+import type { TestWithRollup, VariantRollup } from "@/lib/ab-tests/report-schema";
+import type { Analysis } from "@/lib/analysis/schema";
 
 interface Props {
   test: TestWithRollup;

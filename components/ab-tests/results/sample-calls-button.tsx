@@ -6,7 +6,7 @@ import { requestedModel } from "@/components/playground/playground-calls";
 import { usePromptVariables } from "@/components/playground/use-prompt-variables";
 import { useOrganization } from "@/components/shell/organization";
 import { WriteButton } from "@/components/shell/write-button";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import { sendSampleCalls } from "./sample-calls";
 
 /** Only where every model is simulated, so that it can neither spend money nor mix into real evidence. */

@@ -1,6 +1,6 @@
 import { api } from "@/components/api/client";
 import { requestedModel } from "@/components/playground/playground-calls";
-import type { AbTest } from "@/lib/ab-tests/schema";
+import type { AbTest } from "@/lib/stored-tests/schema";
 import { objectOf, stringOf } from "@/lib/json/values";
 import type { NewKey } from "@/lib/keys/schema";
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { formatCompact, formatCount, formatDollars } from "@/components/format/numbers";
 import { Figure } from "@/components/ui/unknown";
 import { VariantLabel } from "@/components/ui/variant-label";
-import type { Analysis } from "@/lib/analysis/analysis";
+import type { Analysis } from "@/lib/analysis/schema";
 import { duration } from "@/lib/analysis/verdict/wording";
 
 /** Three digits, since a month's traffic is a guess. */

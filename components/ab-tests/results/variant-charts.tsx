@@ -11,7 +11,7 @@ import {
 } from "@/components/format/numbers";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
-import type { TestWithRollup, Timeline, VariantRollup } from "@/lib/ab-tests/reports";
+import type { TestWithRollup, Timeline, VariantRollup } from "@/lib/ab-tests/report-schema";
 import { NO_LATENCY, NO_PRICE, sampleNote } from "@/components/format/samples";
 
 interface Chart {

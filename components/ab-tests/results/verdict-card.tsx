@@ -9,9 +9,9 @@ import { Button } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { useDialog } from "@/components/ui/use-dialog";
-import { allows } from "@/lib/ab-tests/lifecycle";
-import type { AbTest } from "@/lib/ab-tests/schema";
-import type { Verdict, VerdictStatus } from "@/lib/analysis/analysis";
+import { allows } from "@/lib/stored-tests/lifecycle";
+import type { AbTest } from "@/lib/stored-tests/schema";
+import type { Verdict, VerdictStatus } from "@/lib/analysis/schema";
 
 const FRAMES: Partial<Record<VerdictStatus, string>> = {
   winner: "border-good/30 bg-good-soft",

@@ -1,6 +1,6 @@
-import type { Sums } from "../analysis";
-import type { MetricDefinition } from "../metrics";
-import { multiplierAt, type Design } from "./multiplier";
+import type { MetricDefinition } from "@/lib/metrics/definition";
+import type { Sums } from "../schema";
+import { type Design, multiplierAt } from "./multiplier";
 
 /** Below this, in either variant, an estimate is not shown or acted on. */
 export const MIN_UNITS = 20;

@@ -1,4 +1,4 @@
-import type { AnalysisInput, Projection } from "../analysis";
+import type { AnalysisInput, Projection } from "../schema";
 import { meanOf, NO_SUMS } from "./sums";
 
 /** Null when the monthly volume is unknown or no variant has a priced call. */

@@ -1,4 +1,4 @@
-import type { MetricDefinition } from "../metrics";
+import type { MetricDefinition } from "@/lib/metrics/definition";
 import type { Estimate, Interval } from "./estimate";
 
 export interface SafeguardCheck {

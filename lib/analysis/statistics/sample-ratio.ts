@@ -1,4 +1,4 @@
-import type { Analysis } from "../analysis";
+import type { Analysis } from "../schema";
 import { logGamma } from "./log-gamma";
 
 const PRIOR_STRENGTH = 100;

@@ -1,4 +1,4 @@
-import type { Sums } from "../analysis";
+import type { Sums } from "../schema";
 
 export const NO_SUMS: Sums = { n: 0, sumY: 0, sumM: 0, sumYY: 0, sumMM: 0, sumYM: 0 };
 

@@ -1,4 +1,4 @@
-import type { MetricDefinition } from "../metrics";
+import type { MetricDefinition } from "@/lib/metrics/definition";
 import { MIN_UNITS } from "./estimate";
 import { alphaFor, tuningFor } from "./multiplier";
 import { rateVariance, worseSign } from "./safeguard";

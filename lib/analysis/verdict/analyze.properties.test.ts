@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analysisInput, feedbackMetric, sumsOf, variant } from "@/test/fixtures/analysis-input";
-import { Analysis, VerdictStatus } from "../analysis";
+import { Analysis, VerdictStatus } from "../schema";
 import { analyze } from "./analyze";
 
 const fraction = fc.integer({ min: 0, max: 100 }).map((percent) => percent / 100);

@@ -1,4 +1,4 @@
-import type { Analysis, AnalysisInput } from "../analysis";
+import type { Analysis, AnalysisInput } from "../schema";
 import { MIN_UNITS } from "../statistics/estimate";
 import { alphaFor } from "../statistics/multiplier";
 import { projectCost } from "../statistics/projection";

@@ -1,4 +1,4 @@
-import type { Note, OpenItem, VariantSummary } from "../analysis";
+import type { Note, OpenItem, VariantSummary } from "../schema";
 import { MIN_UNITS } from "../statistics/estimate";
 import { findingOn, type Contest } from "./contest";
 import { changeClause, isCost, percent } from "./wording";

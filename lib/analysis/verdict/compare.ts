@@ -1,9 +1,9 @@
-import type { AnalysisInput, Comparison, Sums, VariantTotals } from "../analysis";
-import type { Goal } from "../goal";
-import type { MetricDefinition } from "../metrics";
-import { estimateDifference, MIN_UNITS, type Estimate } from "../statistics/estimate";
-import { alphaFor, tuningFor, type Design } from "../statistics/multiplier";
-import { checkSafeguard, harm, worseSign, type SafeguardCheck } from "../statistics/safeguard";
+import type { MetricDefinition } from "@/lib/metrics/definition";
+import type { Goal } from "@/lib/stored-tests/goal";
+import type { AnalysisInput, Comparison, Sums, VariantFigures } from "../schema";
+import { type Estimate, estimateDifference, MIN_UNITS } from "../statistics/estimate";
+import { alphaFor, type Design, tuningFor } from "../statistics/multiplier";
+import { checkSafeguard, harm, type SafeguardCheck, worseSign } from "../statistics/safeguard";
 import { meanOf, NO_SUMS } from "../statistics/sums";
 
 /** A comparison with the workings that the verdict needs and the wire does not carry. */
@@ -19,8 +19,8 @@ export interface Finding {
 /** One challenger against the control: on the goal, on each safeguard, and on every other metric with a value. */
 export function compare(
   input: AnalysisInput,
-  control: VariantTotals,
-  challenger: VariantTotals,
+  control: VariantFigures,
+  challenger: VariantFigures,
 ): { goal: Finding; findings: Finding[] } {
   const { goal, metrics, variants } = input;
   const design = {
@@ -30,7 +30,7 @@ export function compare(
 
   const compareOn = (name: string): Finding => {
     const metric = metrics.find((definition) => definition.name === name);
-    const sumsOf = (variant: VariantTotals) => (metric && variant.sums.get(name)) ?? NO_SUMS;
+    const sumsOf = (variant: VariantFigures) => (metric && variant.sums.get(name)) ?? NO_SUMS;
     const pair = { variant: challenger.name, control: sumsOf(control), challenger: sumsOf(challenger) };
     return compareSums(goal, metric ?? deletedMetric(name), pair, design);
   };

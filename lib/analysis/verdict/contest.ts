@@ -1,4 +1,4 @@
-import type { VariantSummary } from "../analysis";
+import type { VariantSummary } from "../schema";
 import type { Finding } from "./compare";
 
 /** Everything known about one challenger against the control. */

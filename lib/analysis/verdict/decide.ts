@@ -1,4 +1,4 @@
-import type { Analysis, AnalysisInput, OpenItem, TimeLeft, Verdict, VerdictStatus } from "../analysis";
+import type { Analysis, AnalysisInput, OpenItem, TimeLeft, Verdict, VerdictStatus } from "../schema";
 import { notesOn, objectionsTo } from "./caveats";
 import { gainOf, hasQualityEvidence, safeguardsOf, type Contest } from "./contest";
 import {
@@ -15,7 +15,8 @@ import { countUnits } from "./summarize-variants";
 import { timeLeft } from "./time-left";
 import { failureClause } from "./wording";
 
-interface Evidence extends Pick<Analysis, "srm" | "variants"> {
+/** All that a verdict rests on. */
+interface Case extends Pick<Analysis, "srm" | "variants"> {
   input: AnalysisInput;
   contests: readonly [Contest, ...Contest[]];
 }
@@ -30,14 +31,10 @@ interface Decision {
   time?: TimeLeft;
 }
 
-export function decide(evidence: Evidence): Verdict {
-  const { contests } = evidence;
+export function decide(known: Case): Verdict {
+  const { contests } = known;
   const decision =
-    alarm(evidence) ??
-    collecting(evidence) ??
-    challengerWins(evidence) ??
-    controlWins(evidence) ??
-    undecided(evidence);
+    alarm(known) ?? collecting(known) ?? challengerWins(known) ?? controlWins(known) ?? undecided(known);
   const notesToAdd = decision.about
     .flatMap(notesOn)
     .map(({ text }) => text)
@@ -65,7 +62,7 @@ function failuresOf(contest: Contest): Verdict["failed_safeguards"] {
     }));
 }
 
-function alarm({ srm, variants, contests }: Evidence): Decision | null {
+function alarm({ srm, variants, contests }: Case): Decision | null {
   const harmful = contests.filter((contest) => failuresOf(contest).length > 0);
   const failures = harmful.flatMap(failuresOf).map(({ text }) => text);
 
@@ -78,7 +75,7 @@ function alarm({ srm, variants, contests }: Evidence): Decision | null {
   return { status: "harmful", variant: names[0], headline: harmfulHeadline(names, failures), about: harmful };
 }
 
-function collecting({ input, variants, contests }: Evidence): Decision | null {
+function collecting({ input, variants, contests }: Case): Decision | null {
   const open = minimumsNotMet(input, variants);
   if (open.length === 0) return null;
   const time = timeLeft(open, input);
@@ -91,7 +88,7 @@ function collecting({ input, variants, contests }: Evidence): Decision | null {
   };
 }
 
-function challengerWins({ variants, contests }: Evidence): Decision | null {
+function challengerWins({ variants, contests }: Case): Decision | null {
   const leaders = bestFirst(contests).filter(leadsFairly);
 
   const winner = leaders.find(
@@ -124,7 +121,7 @@ function challengerWins({ variants, contests }: Evidence): Decision | null {
   return null;
 }
 
-function controlWins({ contests }: Evidence): Decision | null {
+function controlWins({ contests }: Case): Decision | null {
   if (contests.some(({ goal }) => goal.comparison.outcome !== "worse")) return null;
   const control = contests[0].control.name;
   return {
@@ -136,7 +133,7 @@ function controlWins({ contests }: Evidence): Decision | null {
 }
 
 /** The most promising challenger sets the wait. */
-function undecided({ input, variants, contests }: Evidence): Decision {
+function undecided({ input, variants, contests }: Case): Decision {
   const standing = bestFirst(contests).filter(({ goal }) => goal.comparison.outcome !== "worse");
   const favourite = standing.find(leadsFairly) ?? standing[0] ?? contests[0];
   const open = standing.flatMap((contest) => openItemsOf(contest, countUnits(variants)));

@@ -1,4 +1,4 @@
-import type { OpenItem, TimeLeft, VariantSummary } from "../analysis";
+import type { OpenItem, TimeLeft, VariantSummary } from "../schema";
 import { MIN_UNITS } from "../statistics/estimate";
 import { isMeasured, qualityFindings, safeguardsOf, type Contest } from "./contest";
 import { unmeasuredClause } from "./open-items";

@@ -1,4 +1,4 @@
-import type { AnalysisInput, OpenItem, VariantSummary } from "../analysis";
+import type { AnalysisInput, OpenItem, VariantSummary } from "../schema";
 import { estimateDifference, MIN_UNITS } from "../statistics/estimate";
 import { checkSafeguard } from "../statistics/safeguard";
 import { grow } from "../statistics/sums";

@@ -1,8 +1,8 @@
-import type { VariantSummary, VariantTotals } from "../analysis";
+import type { VariantSummary, VariantFigures } from "../schema";
 
 export function summarizeVariants(
-  variants: readonly VariantTotals[],
-): { totals: VariantTotals; summary: VariantSummary }[] {
+  variants: readonly VariantFigures[],
+): { totals: VariantFigures; summary: VariantSummary }[] {
   const totalWeight = variants.reduce((total, { weight }) => total + weight, 0);
   const totalUnits = countUnits(variants);
 

@@ -1,4 +1,4 @@
-import type { AnalysisInput, OpenItem, TimeLeft } from "../analysis";
+import type { AnalysisInput, OpenItem, TimeLeft } from "../schema";
 
 /** Until the slowest of the items settles. */
 export function timeLeft(

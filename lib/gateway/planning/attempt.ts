@@ -1,14 +1,15 @@
-import type { ConfigOverride } from "@/lib/ab-tests/schema";
 import type { ProviderKind } from "@/lib/catalog/schema";
+import { chat } from "@/lib/formats/chat";
+import { messages } from "@/lib/formats/messages";
+import { chatToMessages, messagesToChat } from "@/lib/formats/translate";
+import { type Translation, Untranslatable } from "@/lib/formats/translation";
+import { Unservable } from "@/lib/formats/unservable";
+import type { WireFormat } from "@/lib/formats/wire-format";
 import { ObjectText } from "@/lib/json/object-text";
-import type { ModelRoute } from "../config";
-import { chat } from "../formats/chat";
-import { messages } from "../formats/messages";
-import { chatToMessages, messagesToChat } from "../formats/translate";
-import { type Translation, Untranslatable } from "../formats/translation";
-import type { WireFormat } from "../formats/wire-format";
-import { Unservable } from "../gateway-error";
-import type { Asked } from "./asked";
+import { BadJson } from "@/lib/json/scan";
+import type { ConfigOverride } from "@/lib/stored-tests/schema";
+import type { ModelRoute } from "../callers/config";
+import type { CallRequest } from "./call-request";
 import { applySampling, applyTokenLimit, askForUsage, dropRefused, overriddenLimit } from "./parameters";
 import { PROMPT_FIELDS } from "./prompt";
 
@@ -22,7 +23,7 @@ export interface Attempt {
 }
 
 /** What all of a call's attempts share. */
-export interface Shaping {
+export interface SharedParts {
   /** The caller's body with the prompt in it. */
   text: ObjectText;
   override: ConfigOverride | null;
@@ -32,26 +33,32 @@ export interface Shaping {
   homeProviderId: string;
 }
 
-function providerSide(asked: WireFormat, kind: ProviderKind): Pick<Attempt, "format" | "translation"> | null {
-  const native = kind === "simulated" ? asked === chat : asked.dialect === kind;
-  if (native) return { format: asked, translation: null };
-  if (asked === chat) return { format: messages, translation: chatToMessages };
-  return asked === messages ? { format: chat, translation: messagesToChat } : null;
+function providerSide(
+  request: WireFormat,
+  kind: ProviderKind,
+): Pick<Attempt, "format" | "translation"> | null {
+  const native = kind === "simulated" ? request === chat : request.dialect === kind;
+  if (native) return { format: request, translation: null };
+  if (request === chat) return { format: messages, translation: chatToMessages };
+  return request === messages ? { format: chat, translation: messagesToChat } : null;
 }
 
 function translated(text: ObjectText, translation: Translation, model: ModelRoute): ObjectText {
   try {
     return ObjectText.of(translation.request(text.toString()));
   } catch (error) {
-    if (!(error instanceof Untranslatable)) throw error;
+    // JSON inside the body, such as a tool's arguments, is first read here.
+    if (!(error instanceof Untranslatable || error instanceof BadJson)) throw error;
     throw new Unservable("unsupported_feature", `${model.name} cannot serve this call: ${error.message}`);
   }
 }
 
-function checkMove(asked: Asked, shaping: Shaping, model: ModelRoute): void {
-  const lacked = model.fit.lacks.find((field) => asked.body[field] && !model.fit.dropParams.includes(field));
+function checkMove(request: CallRequest, shared: SharedParts, model: ModelRoute): void {
+  const lacked = model.rules.lacks.find(
+    (field) => request.body[field] && !model.rules.dropParams.includes(field),
+  );
   if (lacked) throw new Unservable("unsupported_feature", `${model.name} does not support ${lacked}`);
-  if (model.provider.id !== shaping.homeProviderId && asked.format.holdsState?.(asked.body)) {
+  if (model.provider.id !== shared.homeProviderId && request.format.holdsState?.(request.body)) {
     throw new Unservable(
       "provider_state",
       `This call may refer to state that ${model.name}'s provider does not hold`,
@@ -60,31 +67,31 @@ function checkMove(asked: Asked, shaping: Shaping, model: ModelRoute): void {
 }
 
 /** Throws `Unservable` if the model cannot serve the call. */
-export function planAttempt(asked: Asked, shaping: Shaping, model: ModelRoute): Attempt {
-  const side = providerSide(asked.format, model.provider.kind);
+export function planAttempt(request: CallRequest, shared: SharedParts, model: ModelRoute): Attempt {
+  const side = providerSide(request.format, model.provider.kind);
   if (!side)
-    throw new Unservable("unsupported_endpoint", `${model.name} cannot serve /v1${asked.format.path}`);
+    throw new Unservable("unsupported_endpoint", `${model.name} cannot serve /v1${request.format.path}`);
   const { format, translation } = side;
-  const { override } = shaping;
+  const { override } = shared;
   // A caller that chose the model itself has written its call for it.
-  const moved = model !== shaping.requested;
-  if (moved) checkMove(asked, shaping, model);
+  const moved = model !== shared.requested;
+  if (moved) checkMove(request, shared, model);
 
-  let body = shaping.text.copy();
+  let body = shared.text.copy();
   for (const field of PROMPT_FIELDS) body.delete(field);
   if (translation) {
     // What is about to be replaced or dropped must not be the reason that translation fails.
     for (const field of Object.keys(override ?? {}))
-      if (!asked.format.tokenLimitFields.includes(field)) body.delete(field);
-    if (moved) dropRefused(body, model.fit, override);
+      if (!request.format.tokenLimitFields.includes(field)) body.delete(field);
+    if (moved) dropRefused(body, model.rules, override);
     body = translated(body, translation, model);
   }
   body.set("model", model.upstreamModel);
   applySampling(body, format, override);
   if (moved || translation || overriddenLimit(override) !== undefined)
-    applyTokenLimit(body, format, model.fit, override);
-  if (moved) dropRefused(body, model.fit, override);
-  if (asked.stream && format.stream?.completionStyle && !model.fit.dropParams.includes("stream_options"))
+    applyTokenLimit(body, format, model.rules, override);
+  if (moved) dropRefused(body, model.rules, override);
+  if (request.stream && format.stream?.completionStyle && !model.rules.dropParams.includes("stream_options"))
     askForUsage(body);
   return { model, format, translation, body };
 }

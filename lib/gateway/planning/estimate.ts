@@ -1,7 +1,6 @@
-import { costNanos, plainUsage, STAND_IN_PRICE } from "@/lib/billing/cost";
-import type { ModelRoute } from "../config";
-import type { Reading } from "../formats/wire-format";
-import type { Asked } from "./asked";
+import { costNanos, plainUsage, STAND_IN_PRICE } from "@/lib/catalog/cost";
+import type { ReplySummary } from "@/lib/formats/wire-format";
+import type { ModelRoute } from "../callers/config";
 import { inputOf } from "./input";
 import type { Plan } from "./plan";
 
@@ -14,11 +13,11 @@ const MAX_OUTPUT_TOKENS = 50_000_000;
 /** Definitions that the model reads too. */
 const SCHEMA_FIELDS = ["tools", "functions", "response_format", "output_config", "text"];
 
-function estimateInputTokens(asked: Asked, plan: Plan): number {
-  const { texts, media, tokens } = inputOf(asked);
-  let bytes = Buffer.byteLength(plan.prompt?.content ?? "");
+function estimateInputTokens({ request, prompt }: Plan): number {
+  const { texts, media, tokens } = inputOf(request);
+  let bytes = Buffer.byteLength(prompt?.content ?? "");
   for (const text of texts) bytes += Buffer.byteLength(text);
-  for (const field of SCHEMA_FIELDS) bytes += asked.text.raw(field)?.length ?? 0;
+  for (const field of SCHEMA_FIELDS) bytes += request.text.raw(field)?.length ?? 0;
   return (
     Math.ceil(bytes / BYTES_PER_TOKEN) + texts.length * TOKENS_PER_TEXT + media * TOKENS_PER_MEDIA + tokens
   );
@@ -40,14 +39,14 @@ export interface Reservation {
 }
 
 /** The most that a call should cost, on the dearest model that could end up serving it. */
-export function reservationFor(asked: Asked, plan: Plan, at: Date): Reservation {
-  const { format, body } = asked;
+export function reservationFor(plan: Plan): Reservation {
+  const { format, body, at } = plan.request;
   if (format.free) return { holdNanos: 0, tokens: 0 };
-  const input = estimateInputTokens(asked, plan);
+  const input = estimateInputTokens(plan);
   const inAll = (tokens: number) => Math.min(tokens * (format.answers?.(body) ?? 1), MAX_OUTPUT_TOKENS);
   const limit = outputLimit(plan);
   const output = format.tokenLimitFields.length === 0 ? 0 : inAll(limit ?? DEFAULT_OUTPUT_TOKENS);
-  const chain = [plan.first.model, ...plan.first.model.fallbacks];
+  const chain = [plan.first.model, ...plan.fallbacks];
   return {
     holdNanos: Math.max(...chain.map((model) => estimateAt(model, at, input, output))),
     tokens: input + inAll(limit ?? 0),
@@ -56,13 +55,11 @@ export function reservationFor(asked: Asked, plan: Plan, at: Date): Reservation 
 
 /** What to charge for a served call that has no cost: its usage, or else the text that was seen. */
 export function estimateCharge(
-  asked: Asked,
   plan: Plan,
   model: ModelRoute,
-  reading: Reading,
-  at: Date,
+  summary: ReplySummary,
 ): { nanos: number; tokens: number } {
-  const input = reading.usage?.inputTokens ?? reading.inputTokens ?? estimateInputTokens(asked, plan);
-  const output = reading.usage?.outputTokens ?? Math.ceil(reading.outputLength / BYTES_PER_TOKEN);
-  return { nanos: estimateAt(model, at, input, output), tokens: input + output };
+  const input = summary.usage?.inputTokens ?? summary.inputTokens ?? estimateInputTokens(plan);
+  const output = summary.usage?.outputTokens ?? Math.ceil(summary.outputLength / BYTES_PER_TOKEN);
+  return { nanos: estimateAt(model, plan.request.at, input, output), tokens: input + output };
 }

@@ -1,5 +1,5 @@
 import { isObject } from "@/lib/json/values";
-import type { Asked } from "./asked";
+import type { CallRequest } from "./call-request";
 
 /** What the model is given to read. */
 export interface Input {
@@ -35,7 +35,7 @@ function collect(value: unknown, input: Input, inToolInput: boolean): void {
   }
 }
 
-export function inputOf({ format, body }: Asked): Input {
+export function inputOf({ format, body }: CallRequest): Input {
   const input: Input = { texts: [], media: 0, tokens: 0 };
   for (const field of format.inputFields) collect(body[field], input, false);
   return input;

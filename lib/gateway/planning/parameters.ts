@@ -1,7 +1,7 @@
-import type { ConfigOverride } from "@/lib/ab-tests/schema";
-import type { Fit } from "@/lib/catalog/families";
+import type { ModelRules } from "@/lib/catalog/families";
+import type { WireFormat } from "@/lib/formats/wire-format";
 import { ObjectText } from "@/lib/json/object-text";
-import type { WireFormat } from "../formats/wire-format";
+import type { ConfigOverride } from "@/lib/stored-tests/schema";
 
 export const overriddenLimit = (override: ConfigOverride | null): number | undefined =>
   override?.max_completion_tokens ?? override?.max_tokens;
@@ -16,7 +16,7 @@ export function applySampling(text: ObjectText, format: WireFormat, override: Co
 export function applyTokenLimit(
   text: ObjectText,
   format: WireFormat,
-  fit: Fit,
+  rules: ModelRules,
   override: ConfigOverride | null,
 ): void {
   const fields = format.tokenLimitFields;
@@ -26,14 +26,14 @@ export function applyTokenLimit(
   const givenName = limit === undefined ? fields.find((field) => text.has(field)) : overriddenName;
   const value = limit === undefined ? givenName && text.raw(givenName) : String(limit);
   for (const field of fields) text.delete(field);
-  const name = fields.length > 1 ? (fit.tokenLimitField ?? givenName) : fields[0];
+  const name = fields.length > 1 ? (rules.tokenLimitField ?? givenName) : fields[0];
   if (name && value) text.setRaw(name, value);
 }
 
 /** Takes out what the model would refuse. */
-export function dropRefused(text: ObjectText, fit: Fit, override: ConfigOverride | null): void {
-  for (const path of fit.dropParams) text.delete(path);
-  if (fit.oneSamplingParam && text.has("temperature") && text.has("top_p")) {
+export function dropRefused(text: ObjectText, rules: ModelRules, override: ConfigOverride | null): void {
+  for (const path of rules.dropParams) text.delete(path);
+  if (rules.oneSamplingParam && text.has("temperature") && text.has("top_p")) {
     const onlyTopPIsTested = override?.top_p !== undefined && override.temperature === undefined;
     text.delete(onlyTopPIsTested ? "temperature" : "top_p");
   }

@@ -1,14 +1,17 @@
-import { overrideRefusal } from "@/lib/ab-tests/schema";
-import type { OrganizationConfig, Prompt, RoutedVariant } from "../config";
-import { invalidRequest, modelNotFound, Unservable } from "../gateway-error";
-import type { Asked } from "./asked";
-import { type Attempt, planAttempt, type Shaping } from "./attempt";
+import { invalidRequest, modelNotFound } from "@/lib/http/gateway-error";
+import { overrideRefusal } from "@/lib/stored-tests/schema";
+import type { ModelRoute, OrganizationConfig, Prompt, RoutedVariant } from "../callers/config";
+import { type Attempt, planAttempt, type SharedParts } from "./attempt";
+import type { CallRequest } from "./call-request";
 import { promptFor } from "./prompt";
 
 /** How a call will be served. */
 export interface Plan {
+  request: CallRequest;
   first: Attempt;
-  shaping: Shaping;
+  /** The models to try, in turn, if the first fails. */
+  fallbacks: readonly ModelRoute[];
+  shared: SharedParts;
   prompt: Prompt | null;
 }
 
@@ -18,31 +21,31 @@ interface Assigned {
 }
 
 /** Plans a call as a variant would serve it, or as it was sent. Throws `Unservable` where that cannot be done. */
-export function planCall(asked: Asked, config: OrganizationConfig, assigned: Assigned | null): Plan {
+export function planCall(request: CallRequest, config: OrganizationConfig, assigned: Assigned | null): Plan {
   const variant = assigned?.variant;
   const refusal = overrideRefusal(variant?.override);
   if (refusal) throw invalidRequest(refusal);
 
-  const requested = config.models.get(asked.lookupName);
+  const requested = config.models.get(request.lookupName);
   const model = variant ? config.models.get(variant.model) : requested;
-  if (!model) throw modelNotFound(variant?.model ?? asked.model);
+  if (!model) throw modelNotFound(variant?.model ?? request.model);
   const home = requested ?? config.models.get(assigned?.control.model ?? "") ?? model;
 
-  const prompt = promptFor(asked, config, variant?.prompt ?? null);
-  const text = prompt ? asked.text.copy() : asked.text;
-  if (prompt) asked.format.injectPrompt(text, asked.body, prompt.content, prompt.mode);
+  const prompt = promptFor(request, config, variant?.prompt ?? null);
+  const text = prompt ? request.text.copy() : request.text;
+  if (prompt) request.format.injectPrompt(text, request.body, prompt.content, prompt.mode);
 
-  const shaping = { text, override: variant?.override ?? null, requested, homeProviderId: home.provider.id };
-  return { first: planAttempt(asked, shaping, model), shaping, prompt };
+  const shared = { text, override: variant?.override ?? null, requested, homeProviderId: home.provider.id };
+  return { request, first: planAttempt(request, shared, model), fallbacks: model.fallbacks, shared, prompt };
 }
 
 /** Each fallback that can serve the call, planned only when its turn comes. */
-export function* fallbacksOf(asked: Asked, { first, shaping }: Plan): Generator<Attempt> {
-  for (const model of first.model.fallbacks) {
+export function* fallbacksOf({ request, fallbacks, shared }: Plan): Generator<Attempt> {
+  for (const model of fallbacks) {
     try {
-      yield planAttempt(asked, shaping, model);
-    } catch (error) {
-      if (!(error instanceof Unservable)) throw error;
+      yield planAttempt(request, shared, model);
+    } catch {
+      // The call has been sent by now and must get its row, so whatever the cause, this model is passed over.
     }
   }
 }

@@ -1,14 +1,14 @@
+import { requirePromptFits } from "@/lib/formats/prompt-text";
+import { Unservable } from "@/lib/formats/unservable";
 import { ObjectText } from "@/lib/json/object-text";
 import { objectOf } from "@/lib/json/values";
 import { fillSlots } from "@/lib/prompts/slots";
-import type { OrganizationConfig, Prompt } from "../config";
-import { requirePromptFits } from "../formats/prompt-text";
-import { Unservable } from "../gateway-error";
-import { type Asked, scalarText } from "./asked";
+import type { OrganizationConfig, Prompt } from "../callers/config";
+import { type CallRequest, scalarText } from "./call-request";
 
 export const PROMPT_FIELDS = ["nrouter_prompt_template_id", "nrouter_prompt_variables"];
 
-function publishedPrompt({ body }: Asked, config: OrganizationConfig): Prompt | null {
+function publishedPrompt({ body }: CallRequest, config: OrganizationConfig): Prompt | null {
   const id = body.nrouter_prompt_template_id;
   if (id == null) return null;
   const prompt = typeof id === "string" ? config.publishedPrompts.get(id.trim().toLowerCase()) : undefined;
@@ -20,7 +20,7 @@ function publishedPrompt({ body }: Asked, config: OrganizationConfig): Prompt | 
   return prompt;
 }
 
-function variable({ body, text }: Asked, name: string): string {
+function variable({ body, text }: CallRequest, name: string): string {
   const variables = objectOf(body.nrouter_prompt_variables);
   const value = Object.hasOwn(variables, name) ? variables[name] : null;
   if (value == null)
@@ -37,15 +37,15 @@ function variable({ body, text }: Asked, name: string): string {
 
 /** The variant's prompt, or else the template that the call names, with its slots filled. */
 export function promptFor(
-  asked: Asked,
+  request: CallRequest,
   config: OrganizationConfig,
   variantPrompt: Prompt | null,
 ): Prompt | null {
-  const prompt = variantPrompt ?? publishedPrompt(asked, config);
+  const prompt = variantPrompt ?? publishedPrompt(request, config);
   if (!prompt) return null;
   let length = prompt.content.length;
   const content = fillSlots(prompt.content, (name) => {
-    const value = variable(asked, name);
+    const value = variable(request, name);
     length += value.length;
     requirePromptFits(length);
     return value;

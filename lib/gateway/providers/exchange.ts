@@ -1,9 +1,9 @@
 import type { Readable, Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { Dispatcher } from "undici";
-import type { ProviderRoute } from "@/lib/gateway/config";
-import { simulate } from "@/lib/simulated/simulate";
+import type { ProviderRoute } from "../callers/config";
 import { addressed, type ProviderRequest, type ReplyHead } from "./provider-request";
+import { simulate } from "./simulate";
 
 /** We ask for no compression, and some servers compress all the same. */
 const DECODERS = new Map<string, () => Transform>([

@@ -1,8 +1,9 @@
-import { codeOf } from "@/lib/error-code";
+import type { FailureReason } from "@/lib/call-rows/schema";
+import { providerMessage } from "@/lib/formats/errors";
+import { GatewayError } from "@/lib/http/gateway-error";
 import { isObject, parseObject } from "@/lib/json/values";
-import type { ProviderRoute } from "../config";
-import { providerMessage } from "../formats/errors";
-import { GatewayError } from "../gateway-error";
+import { codeOf } from "@/lib/system/error-code";
+import type { ProviderRoute } from "../callers/config";
 import { ReplyTooLarge } from "./exchange";
 import type { ReplyHead } from "./provider-request";
 
@@ -14,25 +15,40 @@ export class ProviderFailure extends GatewayError {
   triesFallback = true;
   /** The provider's own error body, which a caller of the same API gets as it is. */
   original: string | null = null;
+
+  constructor(
+    readonly reason: FailureReason,
+    message: string,
+    extras?: { status: number; headers: Record<string, string> },
+  ) {
+    super(reason === "timeout" ? "provider_timeout" : "provider_error", message, extras);
+  }
 }
 
 /** A provider that quotes our key in an error must not hand it to the caller. */
 const withoutKey = (text: string, { apiKey }: ProviderRoute) =>
   apiKey && apiKey.length >= 8 ? text.replaceAll(apiKey, "[key]") : text;
 
-export const providerFailed = (provider: ProviderRoute, what: string): ProviderFailure =>
-  new ProviderFailure(
-    "provider_error",
-    withoutKey(`The provider ${provider.name} ${what}`, provider).slice(0, MAX_MESSAGE_LENGTH),
-  );
+export function providerFailed(
+  provider: ProviderRoute,
+  what: string,
+  reason: FailureReason = "bad_reply",
+): ProviderFailure {
+  const message = withoutKey(`The provider ${provider.name} ${what}`, provider).slice(0, MAX_MESSAGE_LENGTH);
+  return new ProviderFailure(reason, message);
+}
 
 export const timedOut = (provider: ProviderRoute, ms: number): ProviderFailure =>
-  new ProviderFailure("provider_timeout", `The provider ${provider.name} did not answer within ${ms} ms`);
+  new ProviderFailure("timeout", `The provider ${provider.name} did not answer within ${ms} ms`);
 
 /** The connection's own error could name the provider's address, so only its code is passed on. */
 export function connectionFailed(provider: ProviderRoute, error: unknown): ProviderFailure {
   if (error instanceof ReplyTooLarge) return providerFailed(provider, "sent a reply that is too large");
-  return providerFailed(provider, `could not be reached, or broke off (${codeOf(error) ?? "bad reply"})`);
+  return providerFailed(
+    provider,
+    `could not be reached, or broke off (${codeOf(error) ?? "bad reply"})`,
+    "connection_failed",
+  );
 }
 
 export function pickHeaders(headers: ReplyHead["headers"], names: readonly string[]): Record<string, string> {
@@ -51,18 +67,21 @@ export function statusFailure(
   text: string,
 ): ProviderFailure {
   if (status < 400 || status > 599)
-    return providerFailed(provider, `answered ${status}, and redirects are not followed`);
+    return providerFailed(provider, `answered ${status}, and redirects are not followed`, "error_status");
   if (status === 401 || status === 403) {
     // Passed on, this would tell the caller that its own key is wrong.
-    return Object.assign(providerFailed(provider, `refused the gateway's credential (${status})`), {
-      triesFallback: false,
-    });
+    return Object.assign(
+      providerFailed(provider, `refused the gateway's credential (${status})`, "credential_refused"),
+      {
+        triesFallback: false,
+      },
+    );
   }
   const safeText = withoutKey(text, provider);
   const body = parseObject(safeText);
   const message =
     providerMessage(body)?.slice(0, MAX_MESSAGE_LENGTH) ?? `The provider ${provider.name} answered ${status}`;
-  const failure = new ProviderFailure("provider_error", message, {
+  const failure = new ProviderFailure("error_status", message, {
     status,
     headers: pickHeaders(headers, ["retry-after", "retry-after-ms"]),
   });

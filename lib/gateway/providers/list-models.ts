@@ -1,13 +1,12 @@
 import type { Dispatcher } from "undici";
+import type { ListedModels } from "@/lib/catalog/discover";
 import { objectsOf, parseObject, stringOf } from "@/lib/json/values";
-import type { ProviderRoute } from "../config";
+import type { ProviderRoute } from "../callers/config";
 import { Exchange } from "./exchange";
 import { connectionFailed, providerFailed, statusFailure, timedOut } from "./failures";
 
 const TIMEOUT_MS = 15_000;
 const MAX_BYTES = 16 * 1024 * 1024;
-
-export type ListedModels = { ids: string[] } | { problem: string };
 
 export async function listProviderModels(agent: Dispatcher, provider: ProviderRoute): Promise<ListedModels> {
   const exchange = new Exchange<"timeout">();

@@ -1,4 +1,4 @@
-import type { ProviderRoute } from "@/lib/gateway/config";
+import type { ProviderRoute } from "../callers/config";
 
 const ANTHROPIC_VERSION = "2023-06-01";
 

@@ -1,14 +1,14 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { providerMessage } from "@/lib/formats/errors";
+import type { StreamEvent, StreamTranslator } from "@/lib/formats/translation";
+import type { EventKind, ReplySummary, StreamFormat } from "@/lib/formats/wire-format";
 import { objectOf, parseObject } from "@/lib/json/values";
-import { providerMessage } from "../formats/errors";
-import type { StreamEvent, StreamTranslator } from "../formats/translation";
-import type { EventKind, Reading, StreamFormat } from "../formats/wire-format";
-import type { Asked } from "../planning/asked";
 import type { Attempt } from "../planning/attempt";
-import type { CallerLine } from "./caller-line";
+import type { CallRequest } from "../planning/call-request";
 import { type Exchange, ReplyTooLarge } from "./exchange";
 import { providerFailed } from "./failures";
+import type { ReplySink } from "./reply-sink";
 
 const MAX_STREAM_BYTES = 128 * 1024 * 1024;
 const MAX_EVENT_LENGTH = 32 * 1024 * 1024;
@@ -37,18 +37,18 @@ export class StreamRelay {
   private closing: StreamEvent | null = null;
 
   constructor(
-    private readonly asked: Asked,
+    private readonly request: CallRequest,
     private readonly attempt: Attempt,
     private readonly format: StreamFormat,
-    private readonly reading: Reading,
+    private readonly summary: ReplySummary,
     private readonly hooks: Hooks,
   ) {
-    this.read = format.reader(reading);
-    this.translator = attempt.translation?.stream(asked.body, new Date()) ?? null;
+    this.read = format.reader(summary);
+    this.translator = attempt.translation?.stream(request.body, request.at) ?? null;
   }
 
   /** Resolves with the closing events, which go out only once the result is committed. */
-  run(exchange: Exchange, line: CallerLine): Promise<string> {
+  run(exchange: Exchange, sink: ReplySink | null): Promise<string> {
     const decoder = new StringDecoder("utf8");
     const parser = createParser({
       maxBufferSize: MAX_EVENT_LENGTH,
@@ -66,20 +66,24 @@ export class StreamRelay {
         size += chunk.length;
         if (size > MAX_STREAM_BYTES) throw new ReplyTooLarge();
         parser.feed(decoder.write(chunk));
-        this.flush(exchange, line);
+        this.flush(exchange, sink);
         if (this.closing) resolve(this.closing);
       };
       const onEnd = () => {
         if (this.closing) return;
         // Some servers leave out the last blank line, or the [DONE] after a finish reason.
         parser.feed("\n\n");
-        if (this.closing || (this.format.completionStyle && this.reading.finishReason))
+        if (this.closing || (this.format.completionStyle && this.summary.finishReason))
           return resolve(this.closing ?? DONE);
-        throw providerFailed(this.attempt.model.provider, "ended its stream before the answer was complete");
+        throw providerFailed(
+          this.attempt.model.provider,
+          "ended its stream before the answer was complete",
+          "stream_failed",
+        );
       };
       exchange.read(onChunk).then(onEnd).catch(reject);
     })
-      .finally(() => this.flush(exchange, line))
+      .finally(() => this.flush(exchange, sink))
       .then((closing) => formatEvents(this.translator?.end() ?? [closing]));
   }
 
@@ -94,27 +98,31 @@ export class StreamRelay {
     const data = parseObject(event.data);
     if (!data) throw providerFailed(provider, "sent an event that is not JSON");
 
-    const hadOutput = this.reading.outputLength > 0;
+    const hadOutput = this.summary.outputLength > 0;
     const kind: EventKind = event.event === "error" ? "error" : this.read(data);
     if (kind === "error")
-      throw providerFailed(provider, `failed in its stream: ${providerMessage(data) ?? "no reason given"}`);
+      throw providerFailed(
+        provider,
+        `failed in its stream: ${providerMessage(data) ?? "no reason given"}`,
+        "stream_failed",
+      );
     if (!this.started) this.hooks.onStart();
     this.started = true;
-    if (!hadOutput && this.reading.outputLength > 0) this.hooks.onFirstToken();
+    if (!hadOutput && this.summary.outputLength > 0) this.hooks.onFirstToken();
 
     if (kind === "closing") this.closing = event;
     else if (this.translator) this.outgoing += formatEvents(this.translator.push(data));
-    else if (kind !== "usage" || objectOf(this.asked.body.stream_options).include_usage === true)
+    else if (kind !== "usage" || objectOf(this.request.body.stream_options).include_usage === true)
       this.outgoing += formatEvent(event);
   }
 
-  private flush(exchange: Exchange, line: CallerLine): void {
+  private flush(exchange: Exchange, sink: ReplySink | null): void {
     const text = this.outgoing;
     this.outgoing = "";
-    if (text === "" || line.write(text) || this.closing || this.waitingOnCaller) return;
+    if (text === "" || !sink || sink.write(text) || this.closing || this.waitingOnCaller) return;
     this.waitingOnCaller = true;
     exchange.pause();
-    line.whenReady(() => {
+    sink.whenReady(() => {
       this.waitingOnCaller = false;
       exchange.resume();
     });

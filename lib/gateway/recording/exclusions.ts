@@ -1,6 +1,6 @@
+import { Batcher } from "@/lib/db/batcher";
 import type { Sql } from "@/lib/db/sql";
-import { log } from "@/lib/log";
-import { Batcher } from "../batcher";
+import { log } from "@/lib/system/log";
 import type { Exclusion } from "../selection/select";
 
 // In key order, so that two processes never lock the same rows the other way round.

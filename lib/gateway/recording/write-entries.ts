@@ -1,56 +1,24 @@
-import { binaryRows } from "@/lib/db/binary-rows";
+import { CALL_COLUMNS } from "@/lib/call-rows/columns";
+import { argumentsOf, arraysOf, type Column, parametersOf } from "@/lib/db/columns";
 import type { Sql } from "@/lib/db/sql";
-import type { Entry, Settlement } from "./entry";
+import { type Entry, SETTLEMENT_COLUMNS } from "./entry";
 
-const requestRows = binaryRows<Entry["row"]>({
-  organization_id: "uuid",
-  id: "uuid",
-  created_at: "timestamptz",
-  cost_nanos: "bigint",
-  estimate_nanos: "bigint",
-  key_id: "uuid",
-  user_id: "uuid",
-  team_id: "uuid",
-  test_id: "uuid",
-  rollout_id: "uuid",
-  unit_digest: "uuid",
-  outcome: "text",
-  status_code: "int",
-  latency_ms: "int",
-  ttft_ms: "int",
-  input_tokens: "int",
-  output_tokens: "int",
-  cache_read_tokens: "int",
-  cache_write_tokens: "int",
-  success: "boolean",
-  streamed: "boolean",
-  fallback: "boolean",
-  playground: "boolean",
-  incomplete: "boolean",
-  endpoint: "text",
-  requested_model: "text",
-  served_model: "text",
-  variant_name: "text",
-  unit: "text",
-  end_user: "text",
-  finish_reason: "text",
-  provider_response_id: "text",
-});
+const ENTRY_COLUMNS = { ...CALL_COLUMNS, ...SETTLEMENT_COLUMNS };
 
-const settlementRows = binaryRows<Settlement>({
-  request_id: "uuid",
-  organization_id: "uuid",
-  key_id: "uuid",
-  charge_nanos: "bigint",
-  extra_tokens: "bigint",
-  minute_start: "timestamptz",
-});
+/** Fills the `{{…}}` in record_calls.sql. */
+export const ENTRY_SQL = {
+  entry_parameters: parametersOf(ENTRY_COLUMNS),
+  call_columns: Object.keys(CALL_COLUMNS).join(", "),
+  call_values: Object.entries<Column>(CALL_COLUMNS)
+    .map(([name, { castTo }]) => `unnest(${name})${castTo ? `::${castTo}` : ""}`)
+    .join(", "),
+};
+
+const RECORD = `SELECT splitlane.record_calls(${argumentsOf(ENTRY_COLUMNS)})`;
 
 /** One statement, which is safe to repeat. */
 export async function writeEntries(sql: Sql, entries: Entry[]): Promise<void> {
-  const settlements = entries.map(({ settlement }) => settlement).filter((each) => each !== null);
-  await sql.query("SELECT splitlane.record_calls($1, $2)", [
-    requestRows(entries.map(({ row }) => row)),
-    settlements.length > 0 ? settlementRows(settlements) : null,
-  ]);
+  const rows = entries.map(({ row }) => row);
+  const settlements = entries.map(({ settlement }) => settlement);
+  await sql.query(RECORD, [...arraysOf(CALL_COLUMNS, rows), ...arraysOf(SETTLEMENT_COLUMNS, settlements)]);
 }

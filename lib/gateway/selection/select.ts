@@ -1,6 +1,7 @@
-import type { ExclusionReason } from "@/lib/ab-tests/reports";
-import type { AssignmentUnit } from "@/lib/ab-tests/schema";
-import type { RoutedTest, RoutedVariant, Routing } from "../config";
+import type { ExclusionReason } from "@/lib/stored-tests/exclusion-reasons";
+import { matches } from "@/lib/stored-tests/matching";
+import type { AssignmentUnit } from "@/lib/stored-tests/schema";
+import type { RoutedTest, RoutedVariant, Routing } from "../callers/config";
 import { assign } from "./assign";
 
 export interface Candidate {
@@ -37,9 +38,6 @@ export type Selection =
   | { outcome: "outside"; exclusion: Exclusion | null };
 
 const OUTSIDE: Selection = { outcome: "outside", exclusion: null };
-
-const matches = ({ model }: { model: string | null }, call: Candidate) =>
-  model === null || model === call.model;
 
 function selectIn(test: RoutedTest, control: RoutedVariant, call: Candidate): Selection {
   const testId = test.id;

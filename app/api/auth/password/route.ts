@@ -1,6 +1,6 @@
 import { PasswordChange } from "@/lib/auth/schema";
 import { changePassword } from "@/lib/auth/sign-in";
-import { signedIn } from "@/lib/http/guards";
+import { signedIn } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 
 export const POST = signedIn(async ({ request, session, user }) => {

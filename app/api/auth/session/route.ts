@@ -1,3 +1,3 @@
-import { open } from "@/lib/http/guards";
+import { open } from "@/lib/dashboard/guards";
 
 export const GET = open(async ({ session }) => Response.json({ user: await session.user() }));

@@ -1,5 +1,5 @@
 import { signOut } from "@/lib/auth/sign-in";
-import { open } from "@/lib/http/guards";
+import { open } from "@/lib/dashboard/guards";
 
 export const POST = open(async ({ session }) => {
   await signOut(session);

@@ -1,6 +1,6 @@
 import { SignUp } from "@/lib/auth/schema";
 import { signUp } from "@/lib/auth/sign-up";
-import { open } from "@/lib/http/guards";
+import { open } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 
 export const POST = open(async ({ request, session }) => {

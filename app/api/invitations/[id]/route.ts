@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { withdrawInvitation } from "@/lib/organizations/invitations";
 
 export const DELETE = guarded("admin", async ({ org, pathId }) =>

@@ -1,9 +1,9 @@
-import { signedIn } from "@/lib/http/guards";
+import { signedIn } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { acceptInvitation } from "@/lib/organizations/invitations";
 import { InvitationToken } from "@/lib/organizations/schema";
 
-export const POST = signedIn(async ({ user, request }) => {
+export const POST = signedIn(async ({ services, user, request }) => {
   const { token } = await readJson(request, InvitationToken);
-  return Response.json(await acceptInvitation(user, token));
+  return Response.json(await acceptInvitation(services, user, token));
 });

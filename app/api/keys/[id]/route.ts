@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { revokeKey, updateKey } from "@/lib/keys/keys";
 import { KeyChange } from "@/lib/keys/schema";

@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { changeMember, removeMember } from "@/lib/organizations/members";
 import { MemberChange } from "@/lib/organizations/schema";

@@ -1,7 +1,7 @@
-import { guarded } from "@/lib/http/guards";
-import { readJson } from "@/lib/http/read-input";
-import { MetricChange } from "@/lib/analysis/metric-schema";
 import { deleteMetric, updateMetric } from "@/lib/analysis/metric-store";
+import { guarded } from "@/lib/dashboard/guards";
+import { readJson } from "@/lib/http/read-input";
+import { MetricChange } from "@/lib/metrics/schema";
 
 export const PATCH = guarded("admin", async ({ org, request, pathId }) => {
   const change = await readJson(request, MetricChange);

@@ -1,7 +1,7 @@
-import { guarded } from "@/lib/http/guards";
-import { readJson } from "@/lib/http/read-input";
 import { deleteModel, updateModel } from "@/lib/catalog/models";
 import { ModelChange } from "@/lib/catalog/schema";
+import { guarded } from "@/lib/dashboard/guards";
+import { readJson } from "@/lib/http/read-input";
 
 export const PATCH = guarded("admin", async ({ org, request, pathId }) => {
   const change = await readJson(request, ModelChange);

@@ -1,4 +1,4 @@
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
 import { VersionDraft } from "@/lib/prompts/schema";
 import { addVersion, listVersions } from "@/lib/prompts/templates";

@@ -1,10 +1,10 @@
 import { discoverModels } from "@/lib/catalog/discover";
-import { NoFields } from "@/lib/fields";
-import { guarded } from "@/lib/http/guards";
+import { guarded } from "@/lib/dashboard/guards";
 import { readJson } from "@/lib/http/read-input";
+import { NoFields } from "@/lib/values/fields";
 
 // A POST, since it makes a call with the provider's key.
-export const POST = guarded("admin", async ({ org, request, pathId }) => {
+export const POST = guarded("admin", async ({ services, org, request, pathId }) => {
   await readJson(request, NoFields);
-  return Response.json(await discoverModels(org, await pathId()));
+  return Response.json(await discoverModels(org, await pathId(), services.gateway.listProviderModels));
 });

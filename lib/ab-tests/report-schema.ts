@@ -1,0 +1,95 @@
+// The shapes of what can be read about a test.
+import { z } from "zod";
+import { Verdict } from "@/lib/analysis/schema";
+import { EXCLUSION_REASONS } from "@/lib/stored-tests/exclusion-reasons";
+import { AbTest } from "@/lib/stored-tests/schema";
+import { GRAINS, UsageFigures } from "@/lib/totals/schema";
+import { Paging, QueryFlag, Timestamp } from "@/lib/values/fields";
+
+export const VariantRollup = z.object({
+  variant_name: z.string(),
+  request_count: z.number(),
+  requests: z.number(),
+  latency_samples: z.number(),
+  avg_latency_ms: z.number().nullable(),
+  cost_samples: z.number(),
+  total_cost: z.number().nullable(),
+  avg_cost: z.number().nullable(),
+  total_tokens: z.number(),
+  error_count: z.number(),
+  success_rate: z.number(),
+  units: z.number().nullable().describe("Null for unkeyed calls, which have no unit"),
+});
+export type VariantRollup = z.infer<typeof VariantRollup>;
+
+export const TestWithRollup = AbTest.extend({
+  metrics: z.array(VariantRollup),
+  unkeyed_metrics: z.array(VariantRollup),
+  results_recorded: z.boolean(),
+});
+export type TestWithRollup = z.infer<typeof TestWithRollup>;
+
+export const ListedTest = AbTest.extend({
+  request_count: z.number().describe("Results, unkeyed ones included"),
+  verdict: Verdict.pick({ status: true, variant: true, summary: true })
+    .nullable()
+    .describe("Null for a draft"),
+});
+export type ListedTest = z.infer<typeof ListedTest>;
+
+export const ResultsQuery = Paging.extend({
+  variant: z.string().trim().optional(),
+  success: QueryFlag.optional(),
+});
+export type ResultsQuery = z.infer<typeof ResultsQuery>;
+
+export const AssignmentQuery = z.object({ unit: z.string() });
+export const Assignment = z.object({ variant: z.string().nullable() });
+export type Assignment = z.infer<typeof Assignment>;
+
+export const Timeline = z.object({
+  bucket: z.enum(GRAINS),
+  points: z
+    .array(UsageFigures.extend({ time: Timestamp, variant_name: z.string() }))
+    .describe("Periods with no call are absent"),
+});
+export type Timeline = z.infer<typeof Timeline>;
+
+export const Health = z.object({
+  exclusions: z.array(
+    z.object({
+      reason: z.enum(EXCLUSION_REASONS),
+      variant_name: z
+        .string()
+        .nullable()
+        .describe("The variant that could not serve the calls, or that they were assigned to"),
+      calls: z.number(),
+    }),
+  ),
+});
+export type Health = z.infer<typeof Health>;
+
+export const AuditEntry = z.object({
+  id: z.uuid(),
+  action: z.string(),
+  user_id: z.uuid().nullable(),
+  actor: z.string().describe("An e-mail address, `monitor` or `command line`"),
+  details: z.record(z.string(), z.unknown()),
+  created_at: Timestamp,
+});
+export type AuditEntry = z.infer<typeof AuditEntry>;
+
+export const StartWarning = z.object({
+  reason: z.enum([
+    "prompts_off",
+    "overlap",
+    "rollout",
+    "every_model",
+    "streams_refused",
+    "cannot_enter",
+    "unkeyed",
+    "unpriced",
+  ]),
+  text: z.string(),
+});
+export type StartWarning = z.infer<typeof StartWarning>;

@@ -1,0 +1,97 @@
+// The routes behind `?action=`: what can be asked of one test.
+import { analyzeTest } from "@/lib/analysis/analyze-tests";
+import { readHistory } from "@/lib/analysis/history";
+import { ApiError } from "@/lib/http/api-error";
+import { readJson, readQuery } from "@/lib/http/read-input";
+import type { Actor } from "@/lib/organizations/actor";
+import { findVariant, type TestRow } from "@/lib/stored-tests/rows";
+import {
+  CloneOptions,
+  CompleteOptions,
+  PauseOptions,
+  RampOptions,
+  ResplitOptions,
+  TestChange,
+} from "@/lib/stored-tests/schema";
+import { Id, NoFields } from "@/lib/values/fields";
+import { lookUpAssignment } from "./assignment";
+import { auditTrail } from "./audit";
+import { cloneTest, updateTest } from "./drafts";
+import { ExportQuery, exportTest } from "./export";
+import { readHealth } from "./health";
+import { AssignmentQuery, ResultsQuery } from "./report-schema";
+import { listResults } from "./rollup";
+import { startWarnings } from "./start-warnings";
+import { readTimeline } from "./timeline";
+import { moveTest, rampTest, resplitTest, rollOut, startTest } from "./transitions";
+
+type Read = (org: Actor, test: TestRow, request: Request) => Promise<Response>;
+type Write = (org: Actor, id: string, request: Request) => Promise<Response>;
+
+const ok = async (value: Promise<unknown>) => Response.json(await value);
+const created = async (value: Promise<unknown>) => Response.json(await value, { status: 201 });
+
+const results: Read = (org, test, request) => {
+  const { variant: typed, ...query } = readQuery(request, ResultsQuery);
+  const variant = typed && (findVariant(test, typed)?.name ?? typed);
+  return ok(listResults(org, test, { ...query, variant }));
+};
+
+export const READS: Record<string, Read> = {
+  results,
+  analysis: (org, test) => ok(analyzeTest(org, test)),
+  assignment: (org, test, request) =>
+    ok(lookUpAssignment(org, test, readQuery(request, AssignmentQuery).unit)),
+  export: (org, test, request) => exportTest(org, test, readQuery(request, ExportQuery).level),
+  timeline: (org, test) => ok(readTimeline(org, test)),
+  history: (org, test) => ok(readHistory(org, test)),
+  health: (org, test) => ok(readHealth(org, test)),
+  audit: (org, test) => ok(auditTrail(org, test)),
+  warnings: (org, test) => ok(startWarnings(org, test)),
+};
+
+const complete: Write = async (org, id, request) => {
+  const { winner } = await readJson(request, CompleteOptions);
+  return ok(winner ? rollOut(org, id, winner) : moveTest(org, id, "complete"));
+};
+
+export const WRITES: Record<string, Write> = {
+  update: async (org, id, request) => ok(updateTest(org, id, await readJson(request, TestChange))),
+  start: async (org, id, request) => {
+    await readJson(request, NoFields);
+    return ok(startTest(org, id));
+  },
+  pause: async (org, id, request) => {
+    const { mode } = await readJson(request, PauseOptions);
+    return ok(moveTest(org, id, mode === "freeze" ? "freeze" : "pause"));
+  },
+  complete,
+  stop: complete,
+  end_rollout: async (org, id, request) => {
+    await readJson(request, NoFields);
+    return ok(moveTest(org, id, "end_rollout"));
+  },
+  ramp: async (org, id, request) =>
+    ok(rampTest(org, id, (await readJson(request, RampOptions)).traffic_percentage)),
+  resplit: async (org, id, request) =>
+    created(resplitTest(org, id, (await readJson(request, ResplitOptions)).weights)),
+  clone: async (org, id, request) =>
+    created(cloneTest(org, id, (await readJson(request, CloneOptions)).name)),
+};
+
+export const namesTest = (request: Request): boolean =>
+  ["testId", "action"].some((name) => new URL(request.url).searchParams.has(name));
+
+export function targetOf(request: Request): { id: string; action: string | null } {
+  const query = new URL(request.url).searchParams;
+  const id = Id.safeParse(query.get("testId"));
+  if (!id.success) throw new ApiError("invalid", "Invalid testId format — must be a UUID");
+  return { id: id.data, action: query.get("action")?.trim().toLowerCase() || null };
+}
+
+export function actionIn<Handler>(table: Record<string, Handler>, action: string | null): Handler {
+  const handler = action !== null && Object.hasOwn(table, action) ? table[action] : undefined;
+  if (handler) return handler;
+  const problem = action === null ? "Missing action" : `Unknown action: ${action.slice(0, 100)}`;
+  throw new ApiError("invalid", `${problem}. Use one of ${Object.keys(table).join(", ")}.`);
+}

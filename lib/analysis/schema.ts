@@ -1,0 +1,206 @@
+import { z } from "zod";
+import {
+  DISPLAY_UNITS,
+  METRIC_DIRECTIONS,
+  METRIC_KINDS,
+  type MetricDefinition,
+} from "@/lib/metrics/definition";
+import type { Goal } from "@/lib/stored-tests/goal";
+import { Timestamp } from "@/lib/values/fields";
+
+/** Over the `n` units that have a value. Y is a unit's sum of values and M their count. */
+export interface Sums {
+  n: number;
+  sumY: number;
+  sumM: number;
+  sumYY: number;
+  sumMM: number;
+  sumYM: number;
+}
+
+/** Keyed calls only. `priced`, `rated`, `aborted` and `fallbacks` count calls. */
+export interface VariantFigures {
+  name: string;
+  weight: number;
+  units: number;
+  requests: number;
+  priced: number;
+  rated: number;
+  aborted: number;
+  fallbacks: number;
+  largestUnitRequests: number;
+  p50LatencyMs: number | null;
+  p95LatencyMs: number | null;
+  /** By metric name, with costs in dollars and times in milliseconds. A metric without values may be absent. */
+  sums: ReadonlyMap<string, Sums>;
+}
+
+export interface AnalysisInput {
+  goal: Goal;
+  /** The built-in metrics and the organization's own. */
+  metrics: readonly MetricDefinition[];
+  hoursRunning: number;
+  newUnitsPerDay: number | null;
+  callsPerMonth: number | null;
+  unitsPerMonth: number | null;
+  /** The first is the control. */
+  variants: readonly VariantFigures[];
+}
+
+const Figure = z.number().nullable();
+
+export const Comparison = z.object({
+  variant: z.string(),
+  metric: z.string(),
+  label: z.string(),
+  role: z
+    .enum(["goal", "safeguard", "other"])
+    .describe("A goal that is also a safeguard has a `safeguard` state too"),
+  kind: z.enum(METRIC_KINDS),
+  better: z.enum(METRIC_DIRECTIONS),
+  feedback: z.boolean(),
+  display_unit: z.enum(DISPLAY_UNITS).nullable(),
+  control_units: z.number().describe("Units with a value of this metric"),
+  units: z.number(),
+  control_samples: z.number().describe("Values behind the mean"),
+  samples: z.number(),
+  control_mean: Figure,
+  mean: Figure,
+  difference: Figure,
+  lower: Figure.describe("Null until both variants have 20 units with a value"),
+  upper: Figure,
+  lift: Figure.describe("The difference as a fraction of the size of the control's mean"),
+  lift_lower: Figure.describe("Also null while the control's mean cannot be told from zero"),
+  lift_upper: Figure,
+  standard_error: Figure,
+  multiplier: Figure.describe("Stands in for 1.96, and holds at every look"),
+  outcome: z.enum(["better", "worse", "unclear"]).nullable().describe("Null without an interval"),
+  margin: Figure.describe("As in the goal: never negative"),
+  safeguard: z.enum(["passed", "failed", "open"]).nullable(),
+  worst_case: Figure.describe(
+    "The bound that is held against the margin: a difference for a rate, a lift for an amount",
+  ),
+});
+export type Comparison = z.infer<typeof Comparison>;
+
+export const VariantSummary = z.object({
+  name: z.string(),
+  control: z.boolean(),
+  units: z.number(),
+  requests: z.number(),
+  planned_share: z.number(),
+  unit_share: Figure,
+  priced_share: Figure,
+  rated_share: Figure,
+  aborted_share: Figure,
+  fallback_share: Figure,
+  largest_unit_share: Figure.describe("The busiest unit's share of this variant's calls"),
+  p50_latency_ms: Figure,
+  p95_latency_ms: Figure,
+});
+export type VariantSummary = z.infer<typeof VariantSummary>;
+
+const Remark = { variant: z.string().nullable(), metric: z.string().nullable(), text: z.string() };
+
+export const OpenItem = z.object({
+  reason: z.enum([
+    "min_units",
+    "min_hours",
+    "no_data",
+    "no_feedback",
+    "goal_unclear",
+    "safeguard_open",
+    "withheld",
+  ]),
+  ...Remark,
+  more_units: Figure.describe("Further units, over all variants, that should settle it"),
+});
+export type OpenItem = z.infer<typeof OpenItem>;
+
+export const Note = z.object({
+  reason: z.enum(["metric_worse", "rated_gap", "aborted_gap", "priced_gap", "fallbacks"]),
+  ...Remark,
+});
+export type Note = z.infer<typeof Note>;
+
+export const TimeLeft = z.object({
+  state: z.enum(["estimated", "no_new_units", "unknown"]),
+  hours: Figure,
+  more_units: Figure,
+});
+export type TimeLeft = z.infer<typeof TimeLeft>;
+
+export const VerdictStatus = z.enum([
+  "broken_split",
+  "harmful",
+  "collecting",
+  "winner",
+  "quality_unmeasured",
+  "control_wins",
+  "undecided",
+]);
+export type VerdictStatus = z.infer<typeof VerdictStatus>;
+
+export const Verdict = z.object({
+  status: VerdictStatus,
+  variant: z
+    .string()
+    .nullable()
+    .describe("The winning, harmful or unchecked challenger, or the control when it wins"),
+  summary: z.string(),
+  open: z.array(OpenItem).describe("What stands between this test and a decision"),
+  notes: z.array(Note),
+  failed_safeguards: z
+    .array(z.object({ variant: z.string(), metric: z.string(), text: z.string() }))
+    .describe("Filled whatever the status"),
+  time_left: TimeLeft.nullable().describe("Null unless the status is `collecting` or `undecided`"),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+export const Projection = z.object({
+  basis: z.enum(["cost", "cost_per_unit"]),
+  monthly_volume: z.number().describe("Calls a month, or units a month when the basis is `cost_per_unit`"),
+  current_split_usd: Figure,
+  variants: z.array(
+    z.object({
+      name: z.string(),
+      monthly_usd: Figure,
+      saving_usd: Figure.describe("Against all traffic on the control; negative when dearer"),
+    }),
+  ),
+});
+export type Projection = z.infer<typeof Projection>;
+
+export const Analysis = z.object({
+  verdict: Verdict,
+  hours_running: z.number().describe("Only the time in which it could get calls"),
+  srm: z.object({ p: z.number(), alarm: z.boolean() }),
+  variants: z.array(VariantSummary),
+  comparisons: z.array(Comparison),
+  projection: Projection.nullable(),
+  method: z.object({
+    alpha: z.number().describe("For each challenger"),
+    planned_units: z.number(),
+    min_units: z.number(),
+  }),
+});
+export type Analysis = z.infer<typeof Analysis>;
+
+export const HistoryPoint = z.object({
+  time: Timestamp,
+  units: z.number(),
+  verdict: VerdictStatus,
+  comparisons: z.array(
+    Comparison.pick({
+      variant: true,
+      metric: true,
+      difference: true,
+      lower: true,
+      upper: true,
+      lift: true,
+      lift_lower: true,
+      lift_upper: true,
+    }),
+  ),
+});
+export type HistoryPoint = z.infer<typeof HistoryPoint>;

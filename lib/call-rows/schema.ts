@@ -1,0 +1,30 @@
+import { z } from "zod";
+
+/** Why a call was made. Only `traffic`, which is an application's own calls, counts in a test or a rollout. */
+export const PURPOSES = ["traffic", "playground"] as const;
+export type Purpose = (typeof PURPOSES)[number];
+
+export const OUTCOMES = ["success", "provider_error", "timeout", "client_aborted"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** Why an attempt failed. A provider's own message can quote the prompt, so only this is stored. */
+export const FAILURE_REASONS = [
+  "error_status",
+  "credential_refused",
+  "connection_failed",
+  "timeout",
+  "bad_reply",
+  "stream_failed",
+] as const;
+export type FailureReason = (typeof FAILURE_REASONS)[number];
+
+/** One try at one model. */
+export const StoredAttempt = z.object({
+  model: z.string(),
+  outcome: z.enum(OUTCOMES),
+  status_code: z.number().nullable().describe("What the provider answered. Null if it did not"),
+  reason: z.enum(FAILURE_REASONS).nullable().describe("Null unless it failed"),
+  latency_ms: z.number().nullable(),
+  cost_nanos: z.number().nullable(),
+});
+export type StoredAttempt = z.infer<typeof StoredAttempt>;

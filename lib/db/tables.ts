@@ -1,0 +1,67 @@
+// What happens to the rows of each table. A test fails if a table is missing here.
+
+export interface TablePolicy {
+  /** `never` is for the content of prompts and replies, which no backup may hold. */
+  backup: "whole" | "never";
+  /** What ends a row's life. */
+  keptUntil: "always" | "deleted by a user" | "its test is deleted" | "worked off" | "expired";
+  /** What erasing one of an application's end users has to do to a row that is about them. */
+  erasure: "nothing" | "clear the id and digest" | "fold it first" | "delete the row";
+  /** Columns that are sealed with the vault. A restore under another secret seals them anew. */
+  sealed?: string[];
+  /** Its rows change so fast that it is vacuumed more often than PostgreSQL would. */
+  churns?: true;
+}
+
+const RECORD = { backup: "whole", keptUntil: "always", erasure: "nothing" } as const;
+const SETTING = { ...RECORD, keptUntil: "deleted by a user" } as const;
+const OF_A_TEST = { ...RECORD, keptUntil: "its test is deleted" } as const;
+const QUEUE = { ...RECORD, keptUntil: "worked off", churns: true } as const;
+
+/** Each table comes after those that it refers to, so that a restore can fill them in this order. */
+export const TABLES: Record<string, TablePolicy> = {
+  installation: { ...RECORD, sealed: ["secret_check"] },
+  users: RECORD,
+  organizations: { ...RECORD, sealed: ["webhook_url_sealed"] },
+  organization_billing: { ...RECORD, churns: true },
+  members: SETTING,
+  invitations: SETTING,
+  teams: SETTING,
+  throttles: { ...RECORD, keptUntil: "expired" },
+  jobs: QUEUE,
+
+  providers: { ...SETTING, sealed: ["api_key_sealed"] },
+  models: SETTING,
+  keys: RECORD,
+  key_meters: { ...RECORD, churns: true },
+  prompt_templates: SETTING,
+  prompt_versions: SETTING,
+  metrics: RECORD,
+
+  ab_tests: SETTING,
+  audit_events: RECORD,
+  active_periods: OF_A_TEST,
+  final_analyses: OF_A_TEST,
+  snapshots: OF_A_TEST,
+  notices: OF_A_TEST,
+
+  requests: { ...RECORD, erasure: "clear the id and digest" },
+  feedback: { ...RECORD, erasure: "delete the row" },
+  holds: QUEUE,
+  pending_batches: { ...QUEUE, erasure: "fold it first" },
+  pending_feedback: { ...QUEUE, erasure: "fold it first" },
+
+  exclusions: OF_A_TEST,
+  unit_totals: { ...OF_A_TEST, erasure: "delete the row" },
+  unit_feedback: { ...OF_A_TEST, erasure: "delete the row" },
+  variant_totals: OF_A_TEST,
+  metric_sums: OF_A_TEST,
+  latency_buckets: OF_A_TEST,
+  // Only the finer totals expire: see lib/totals/prune.ts.
+  usage_totals: { ...RECORD, keptUntil: "expired" },
+};
+
+export const tablesWhere = (test: (policy: TablePolicy) => boolean | undefined): string[] =>
+  Object.entries(TABLES)
+    .filter(([, policy]) => test(policy))
+    .map(([name]) => name);

@@ -1,0 +1,19 @@
+import type { Sql } from "./sql";
+import { tablesWhere } from "./tables";
+
+const CHURNING = tablesWhere(({ churns }) => churns).map((name) => `splitlane.${name}`);
+
+/** Autovacuum comes once a minute at best, by when these tables hold little but dead rows. */
+export async function vacuumChurningTables(sql: Sql): Promise<void> {
+  await sql.query(`VACUUM (SKIP_LOCKED, TRUNCATE false) ${CHURNING.join(", ")}`);
+}
+
+/** PGlite has no autovacuum. This takes the one table that most needs it, by the same rule of thumb. */
+export async function vacuumNeediestTable(sql: Sql): Promise<void> {
+  const [table] = await sql.query<{ name: string; dead: boolean }>(
+    `SELECT relid::regclass::text AS name, n_dead_tup > 1000 + n_live_tup / 5 AS dead FROM pg_stat_user_tables
+     WHERE schemaname = 'splitlane' AND greatest(n_dead_tup, n_mod_since_analyze / 2) > 1000 + n_live_tup / 5
+     ORDER BY n_dead_tup DESC LIMIT 1`,
+  );
+  if (table) await sql.query(`${table.dead ? "VACUUM (ANALYZE)" : "ANALYZE"} ${table.name}`);
+}

@@ -1,0 +1,23 @@
+import { invalidRequest } from "@/lib/http/gateway-error";
+import { choicesStream, countOf, readChoicesReply } from "./choices";
+import { withoutSystemItems } from "./prompt-text";
+import type { WireFormat } from "./wire-format";
+
+export const chat: WireFormat = {
+  path: "/chat/completions",
+  dialect: "openai",
+  entersTests: true,
+  required: ["messages"],
+  inputFields: ["messages"],
+  endUserFields: [["user"], ["safety_identifier"]],
+  tokenLimitFields: ["max_completion_tokens", "max_tokens"],
+  hasSeed: true,
+  answers: (body) => countOf(body.n),
+  injectPrompt(text, { messages }, prompt, mode) {
+    if (!Array.isArray(messages)) throw invalidRequest("messages must be an array");
+    const kept = mode === "replace" ? withoutSystemItems(text, "messages", messages) : text.items("messages");
+    text.setItems("messages", [JSON.stringify({ role: "system", content: prompt }), ...kept]);
+  },
+  readReply: readChoicesReply,
+  stream: choicesStream,
+};

@@ -1,0 +1,79 @@
+import { isObject, type JsonObject, objectOf, objectsOf, stringOf } from "@/lib/json/values";
+import { joinPrompts, withoutSystemItems } from "./prompt-text";
+import { responsesUsage } from "./usage";
+import { addOutput, emptySummary, type EventKind, type ReplySummary, type WireFormat } from "./wire-format";
+
+const STORED_THINGS = ["file_id", "file_ids", "vector_store_ids", "encrypted_content", "container_id"];
+
+function namesStoredThing(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(namesStoredThing);
+  if (!isObject(value)) return false;
+  if (STORED_THINGS.some((field) => value[field]) || typeof value.container === "string") return true;
+  return [value.content, value.output, value.container].some(namesStoredThing);
+}
+
+/** An item that is only an id is a reference too, and so is reasoning, which its provider keeps or seals. */
+const isReference = (item: JsonObject) =>
+  item.type === "item_reference" ||
+  item.type === "reasoning" ||
+  (item.id != null && item.type == null && item.role == null);
+
+function readResponse(summary: ReplySummary, response: JsonObject): void {
+  summary.id = stringOf(response.id) ?? summary.id;
+  summary.usage = responsesUsage(response.usage);
+  summary.serviceTier = stringOf(response.service_tier);
+  summary.finishReason = stringOf(objectOf(response.incomplete_details).reason) ?? stringOf(response.status);
+  if (response.status === "incomplete") summary.cutShort = true;
+  for (const item of objectsOf(response.output)) {
+    if (item.type !== "message" && item.type !== "reasoning") summary.answered = true;
+    addOutput(summary, item.arguments, true);
+    for (const part of objectsOf(item.content)) {
+      addOutput(summary, part.text, item.type === "message");
+      if (part.type === "refusal") summary.cutShort = true;
+    }
+  }
+}
+
+function readEvent(summary: ReplySummary, data: JsonObject): EventKind {
+  const type = stringOf(data.type) ?? "";
+  if (type === "error" || type === "response.failed" || data.error) return "error";
+  if (type === "response.completed" || type === "response.incomplete") {
+    // The closing event repeats the whole output, which the deltas have counted already.
+    const streamed = summary.outputLength;
+    readResponse(summary, objectOf(data.response));
+    summary.outputLength = streamed || summary.outputLength;
+    return "closing";
+  }
+  summary.id ??= stringOf(objectOf(data.response).id);
+  addOutput(summary, data.delta, !type.includes("reasoning"));
+  return "ordinary";
+}
+
+export const responses: WireFormat = {
+  path: "/responses",
+  dialect: "openai",
+  entersTests: true,
+  required: [],
+  inputFields: ["instructions", "input", "prompt"],
+  endUserFields: [["user"], ["safety_identifier"]],
+  tokenLimitFields: ["max_output_tokens"],
+  hasSeed: false,
+  // Unless `store` is false, the next call may refer to this one.
+  holdsState: (body) =>
+    body.store !== false ||
+    Boolean(body.previous_response_id || body.conversation || body.prompt) ||
+    objectsOf(body.input).some(isReference) ||
+    namesStoredThing([body.input, body.tools]),
+  injectPrompt(text, { instructions, input }, prompt, mode) {
+    text.set("instructions", mode === "replace" ? prompt : joinPrompts(prompt, instructions));
+    if (mode === "replace" && Array.isArray(input))
+      text.setItems("input", withoutSystemItems(text, "input", input));
+  },
+  readReply(reply) {
+    if (!Array.isArray(reply.output) || reply.status === "failed") return null;
+    const summary = emptySummary();
+    readResponse(summary, reply);
+    return summary;
+  },
+  stream: { completionStyle: false, reader: (summary) => (data) => readEvent(summary, data) },
+};

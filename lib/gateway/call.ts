@@ -1,0 +1,24 @@
+import type { CallRow } from "@/lib/call-rows/columns";
+import type { Purpose } from "@/lib/call-rows/schema";
+import type { Caller } from "./callers/config";
+import type { Plan } from "./planning/plan";
+import type { Execution } from "./providers/execute";
+import type { Placement } from "./selection/select";
+
+/** A call that has been authenticated, read, placed and planned. */
+export interface Call {
+  purpose: Purpose;
+  caller: Caller;
+  placement: Placement | null;
+  plan: Plan;
+}
+
+/** All that is known of a call that reached a provider, once its row is on disk. */
+export interface CallEnded {
+  call: Call;
+  execution: Execution;
+  row: CallRow;
+}
+
+/** Is told of each call before its reply ends. So it must be quick, and leave any slow work for later. */
+export type CallObserver = (ended: CallEnded) => void;

@@ -1,0 +1,87 @@
+// A stand-in for an OpenAI-format provider, so that the whole job can be tried with no account.
+import { randomInt, randomUUID } from "node:crypto";
+import { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SIMULATED_MODELS, type SimulatedModel } from "@/lib/catalog/simulated-models";
+import { type JsonObject, parseObject } from "@/lib/json/values";
+import type { ProviderRequest, ReplyHead } from "./provider-request";
+
+const OPENING = "This is a simulated answer.".split(" ");
+const FILLER =
+  "No model read your message, and its length, delay and price are made up so that a test has figures to show.".split(
+    " ",
+  );
+
+type SimulatedReply = ReplyHead & { body: Readable };
+
+const json = (statusCode: number, value: unknown): SimulatedReply => ({
+  statusCode,
+  headers: {},
+  body: Readable.from([Buffer.from(JSON.stringify(value))]),
+});
+
+const failure = (status: number, type: string, message: string) =>
+  json(status, { error: { message, type, param: null, code: null } });
+
+function compose(body: JsonObject) {
+  const wanted = OPENING.length + FILLER.length * randomInt(1, 4);
+  const limit = Number(body.max_completion_tokens ?? body.max_tokens);
+  const length = limit > 0 ? Math.min(wanted, limit) : wanted;
+  const words = [...OPENING, ...FILLER, ...FILLER, ...FILLER].slice(0, length);
+  const inputTokens = Math.ceil(JSON.stringify(body.messages).length / 4);
+  return {
+    head: {
+      id: `chatcmpl-simulated-${randomUUID()}`,
+      created: Math.floor(Date.now() / 1000),
+      model: body.model,
+    },
+    pieces: words.map((word, index) => (index === 0 ? word : ` ${word}`)),
+    finish_reason: length < wanted ? "length" : "stop",
+    usage: { prompt_tokens: inputTokens, completion_tokens: length, total_tokens: inputTokens + length },
+  };
+}
+
+async function* streamOf(
+  { head, pieces, finish_reason, usage }: ReturnType<typeof compose>,
+  model: SimulatedModel,
+) {
+  const chunk = (rest: object) =>
+    Buffer.from(`data: ${JSON.stringify({ ...head, object: "chat.completion.chunk", ...rest })}\n\n`);
+  yield chunk({ choices: [{ index: 0, delta: { role: "assistant", content: "" }, finish_reason: null }] });
+  for (const content of pieces) {
+    yield chunk({ choices: [{ index: 0, delta: { content }, finish_reason: null }] });
+    await sleep(model.tokenMs);
+  }
+  yield chunk({ choices: [{ index: 0, delta: {}, finish_reason }] });
+  yield chunk({ choices: [], usage });
+  yield Buffer.from("data: [DONE]\n\n");
+}
+
+export async function simulate(request: ProviderRequest): Promise<SimulatedReply> {
+  if (request.method === "GET")
+    return json(200, { object: "list", data: SIMULATED_MODELS.map(({ id }) => ({ id, object: "model" })) });
+  const body = parseObject(request.body ?? "") ?? {};
+  const model = SIMULATED_MODELS.find(({ id }) => id === body.model);
+  if (!model)
+    return failure(
+      404,
+      "invalid_request_error",
+      `The simulated models are ${SIMULATED_MODELS.map(({ id }) => id).join(", ")}`,
+    );
+
+  await sleep(model.firstTokenMs * (0.6 + 0.8 * Math.random()));
+  if (Math.random() < model.errorRate) return failure(500, "server_error", "A simulated failure");
+  const answer = compose(body);
+  if (body.stream === true)
+    return { statusCode: 200, headers: {}, body: Readable.from(streamOf(answer, model)) };
+
+  const { head, pieces, finish_reason, usage } = answer;
+  await sleep(model.tokenMs * pieces.length);
+  const message = { role: "assistant", content: pieces.join(""), refusal: null };
+  return json(200, {
+    ...head,
+    object: "chat.completion",
+    choices: [{ index: 0, message, finish_reason, logprobs: null }],
+    usage,
+  });
+}

@@ -1,0 +1,97 @@
+import { LRUCache } from "lru-cache";
+import type { Purpose } from "@/lib/call-rows/schema";
+import { Batcher } from "@/lib/db/batcher";
+import type { Sql } from "@/lib/db/sql";
+import { Unservable } from "@/lib/formats/unservable";
+import { invalidRequest, unavailable } from "@/lib/http/gateway-error";
+import { Variant } from "@/lib/stored-tests/schema";
+import { type UnitInTest, unitsWithResults } from "@/lib/totals/known-units";
+import type { Caller, Prompt, RoutedVariant } from "../callers/config";
+import { routedVariant } from "../callers/load-config";
+import type { CallRequest } from "../planning/call-request";
+import { type Plan, planCall } from "../planning/plan";
+import type { CountExclusion } from "../recording/exclusions";
+import { type Candidate, type Placement, select, selectRollout } from "./select";
+
+const STREAM_REFUSAL =
+  "streaming requests cannot enter an A/B test until completion telemetry is available. " +
+  'Run the test with streaming set to "measure" to let them in.';
+
+export interface Placed {
+  placement: Placement | null;
+  plan: Plan;
+}
+
+/** Runs the pure selection, and does the reading and counting that it leaves to its caller. */
+export class Placer {
+  /** A unit that has a result always will, so only "yes" is remembered. */
+  private readonly knownUnits = new LRUCache<string, true>({ max: 100_000 });
+  private readonly lookUps: Batcher<UnitInTest, boolean>;
+
+  constructor(
+    sql: Sql,
+    private readonly countExclusion: CountExclusion,
+  ) {
+    this.lookUps = new Batcher((units) => unitsWithResults(sql, units));
+  }
+
+  async place(caller: Caller, request: CallRequest, purpose: Purpose): Promise<Placed> {
+    const { config, orgId } = caller;
+    const plans = new Map<RoutedVariant, Plan>();
+    const candidate: Candidate = {
+      model: request.lookupName,
+      stream: request.stream,
+      identities: {
+        key: caller.keyId,
+        end_user: request.endUser,
+        custom: request.assignmentKey,
+        request: request.id,
+      },
+      obstacle(variant, control) {
+        try {
+          plans.set(variant, planCall(request, config, { variant, control }));
+          return null;
+        } catch (error) {
+          if (error instanceof Unservable) return error.reason;
+          throw error;
+        }
+      },
+    };
+    const placed = (placement: Placement | null): Placed => ({
+      placement,
+      plan: (placement && plans.get(placement.variant)) ?? planCall(request, config, null),
+    });
+    if (!request.format.entersTests) return placed(null);
+
+    const selection = select(config, candidate);
+    if (selection.outcome === "entered") {
+      if (!selection.frozen || (await this.hasResult(orgId, selection.placement)))
+        return placed(selection.placement);
+    } else if (selection.exclusion && purpose === "traffic") {
+      await this.countExclusion(orgId, selection.exclusion);
+    }
+    if (selection.outcome === "refused") throw invalidRequest(STREAM_REFUSAL);
+    return placed(selectRollout(config, candidate));
+  }
+
+  private async hasResult(orgId: string, { testId, unit }: Placement & { kind: "test" }): Promise<boolean> {
+    if (!unit) return false;
+    if (this.knownUnits.has(unit.digest)) return true;
+    const known = await this.lookUps.submit({ orgId, testId, digest: unit.digest }).catch(unavailable);
+    if (known) this.knownUnits.set(unit.digest, true);
+    return known;
+  }
+}
+
+/** A variant that someone has named, of a test in any state. Only the dashboard may do that. */
+export interface NamedVariant {
+  testId: string;
+  variant: Variant;
+  prompt: Prompt | null;
+}
+
+export function placeOnVariant(caller: Caller, request: CallRequest, named: NamedVariant): Placed {
+  const variant = routedVariant(named.variant, named.prompt);
+  const placement = { kind: "test" as const, testId: named.testId, variant, control: variant, unit: null };
+  return { placement, plan: planCall(request, caller.config, placement) };
+}

@@ -1,0 +1,67 @@
+import type { AbTest as StoredTest, Prisma } from "@/lib/db/generated/client";
+import { found } from "@/lib/http/api-error";
+import type { MetricDefinition } from "@/lib/metrics/definition";
+import type { Transaction } from "@/lib/services/changes";
+import type { Goal } from "./goal";
+import { inStates, LIVE_STATES, takesCalls } from "./lifecycle";
+import { covers } from "./matching";
+import type { AbTest, Variant } from "./schema";
+
+export type CopiedMetric = Pick<MetricDefinition, "name" | "kind" | "better" | "scope" | "missing">;
+
+/** The JSON columns were checked on their way in. */
+export type TestRow = Omit<StoredTest, "variants" | "goal" | "metric_definitions"> & {
+  variants: Variant[];
+  goal: Goal;
+  /** The organization's own metrics, as they were when the test started. */
+  metric_definitions: CopiedMetric[];
+};
+
+export const asTestRow = (row: StoredTest): TestRow => row as unknown as TestRow;
+
+export async function findTests(
+  db: Transaction,
+  orgId: string,
+  where: Prisma.AbTestWhereInput = {},
+): Promise<TestRow[]> {
+  const rows = await db.abTest.findMany({
+    where: { ...where, organization_id: orgId },
+    orderBy: { id: "desc" },
+  });
+  return rows.map(asTestRow);
+}
+
+export const findLiveTests = (db: Transaction, orgId: string): Promise<TestRow[]> =>
+  findTests(db, orgId, inStates(LIVE_STATES));
+
+export const requireTest = async (db: Transaction, orgId: string, id: string): Promise<TestRow> =>
+  found((await findTests(db, orgId, { id }))[0], "A/B test");
+
+/** In any letter case, unless that is all that two variants' names differ by. */
+export function findVariant({ variants }: TestRow, name: string): Variant | undefined {
+  const loosely = variants.filter((variant) => variant.name.toLowerCase() === name.toLowerCase());
+  return loosely.length === 1 ? loosely[0] : loosely.find((variant) => variant.name === name);
+}
+
+/** The older test that takes all of this one's calls, if there is one. */
+export function testAhead(test: TestRow, others: TestRow[]): TestRow | undefined {
+  if (test.status === "completed") return undefined;
+  return others
+    .filter((other) => takesCalls(other) && other.precedence < test.precedence && covers(other, test))
+    .sort((a, b) => (a.precedence < b.precedence ? -1 : 1))[0];
+}
+
+export function presentTest(row: TestRow, others: TestRow[]): AbTest {
+  const { precedence, metric_definitions, ...test } = row;
+  return {
+    ...test,
+    shadowed_by: testAhead(row, others)?.id ?? null,
+    created_at: row.created_at.toISOString(),
+    updated_at: row.updated_at.toISOString(),
+    started_at: row.started_at?.toISOString() ?? null,
+    completed_at: row.completed_at?.toISOString() ?? null,
+  };
+}
+
+export const presentOne = async (db: Transaction, row: TestRow): Promise<AbTest> =>
+  presentTest(row, await findLiveTests(db, row.organization_id));

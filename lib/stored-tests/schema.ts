@@ -1,0 +1,136 @@
+import { z } from "zod";
+import { isObject } from "@/lib/json/values";
+import { choice, Id, Name, Timestamp } from "@/lib/values/fields";
+import { Goal } from "./goal";
+
+const ASSIGNMENT_UNITS = ["key", "end_user", "custom", "request"] as const;
+export type AssignmentUnit = (typeof ASSIGNMENT_UNITS)[number];
+
+const STREAMING_POLICIES = ["refuse", "measure"] as const;
+export type StreamingPolicy = (typeof STREAMING_POLICIES)[number];
+
+export const TEST_STATUSES = ["draft", "running", "paused", "completed"] as const;
+export type TestStatus = (typeof TEST_STATUSES)[number];
+
+const TokenLimit = z.int().min(1, "must be at least 1").max(10_000_000, "must be at most 10,000,000");
+
+const AllowedOverrides = z
+  .strictObject({
+    temperature: z.number().min(0, "must be from 0 to 2").max(2, "must be from 0 to 2"),
+    top_p: z.number().min(0, "must be from 0 to 1").max(1, "must be from 0 to 1"),
+    max_tokens: TokenLimit,
+    max_completion_tokens: TokenLimit,
+    seed: z.int(),
+  })
+  .partial();
+export type ConfigOverride = z.infer<typeof AllowedOverrides>;
+
+/** The refusal for the first key that may not be overridden, or null. */
+export function overrideRefusal(override: unknown): string | null {
+  const key = isObject(override)
+    ? Object.keys(override).find((name) => !Object.hasOwn(AllowedOverrides.shape, name))
+    : undefined;
+  return key === undefined ? null : `A/B config override ${key} is not allowed`;
+}
+
+const ConfigOverride = z.preprocess((override, context) => {
+  const message = overrideRefusal(override);
+  if (message) context.addIssue({ code: "custom", message });
+  return message ? {} : override;
+}, AllowedOverrides);
+
+const Weight = z
+  .number()
+  .gt(0, "must be above 0")
+  .max(1, "must be a fraction of at most 1: for 70%, send 0.7");
+
+export const Variant = z
+  .strictObject({
+    name: Name,
+    model: Name,
+    weight: Weight,
+    config_override: ConfigOverride.nullish(),
+    prompt_template_id: Id.nullish(),
+    prompt_version_id: Id.nullish(),
+  })
+  .refine(
+    (variant) => !variant.prompt_template_id === !variant.prompt_version_id,
+    "needs both prompt_template_id and prompt_version_id, or neither",
+  );
+export type Variant = z.infer<typeof Variant>;
+
+const totalWeight = (variants: Variant[]) => variants.reduce((sum, { weight }) => sum + weight, 0);
+
+export const Variants = z
+  .array(Variant)
+  .min(2, "must have at least 2 entries")
+  .max(10, "must have at most 10 entries")
+  .superRefine((variants, context) => {
+    const refuse = (message: string) => context.addIssue({ code: "custom", message });
+    if (new Set(variants.map(({ name }) => name)).size < variants.length)
+      refuse("Variant names must be distinct");
+    // Rounded, since three times 0.33 is a hair more than 0.01 away from 1 in binary.
+    const total = Number(totalWeight(variants).toFixed(9));
+    if (total < 0.99 || total > 1.01)
+      refuse(`Variant weights must sum to 1 (within 0.01), and these sum to ${total}`);
+  });
+
+const TrafficShare = z
+  .number()
+  .min(0, "must be a fraction from 0 to 1")
+  .max(1, {
+    error: ({ input }) =>
+      `must be a fraction from 0 to 1${Number(input) <= 100 ? `: for ${input}%, send ${Number((Number(input) / 100).toFixed(9))}` : ""}`,
+  });
+
+const TestFields = z.strictObject({
+  name: Name,
+  description: z.string().max(2000, "must have at most 2,000 characters").nullish(),
+  model: Name.nullish().describe("The requested model that the test intercepts. Null: every model"),
+  traffic_percentage: TrafficShare,
+  variants: Variants.describe("The first is the control"),
+  assignment_unit: choice(ASSIGNMENT_UNITS),
+  streaming: choice(STREAMING_POLICIES),
+  goal: Goal,
+});
+
+export const TestDraft = TestFields.extend({
+  traffic_percentage: TrafficShare.default(1),
+  assignment_unit: TestFields.shape.assignment_unit.default("key"),
+  streaming: TestFields.shape.streaming.default("refuse"),
+  goal: Goal.prefault({}),
+});
+export type TestDraft = z.infer<typeof TestDraft>;
+
+export const TestChange = TestFields.partial();
+export type TestChange = z.infer<typeof TestChange>;
+
+export const PauseOptions = z.strictObject({ mode: choice(["stop", "freeze"]).default("stop") });
+export const CompleteOptions = z.strictObject({ winner: Name.nullish() });
+export const RampOptions = z.strictObject({ traffic_percentage: TrafficShare });
+export const ResplitOptions = z.strictObject({ weights: z.record(z.string().trim(), Weight) });
+export const CloneOptions = z.strictObject({ name: Name.optional() });
+
+export const AbTest = z.object({
+  id: z.uuid(),
+  organization_id: z.uuid(),
+  name: z.string(),
+  description: z.string().nullable(),
+  model: z.string().nullable(),
+  traffic_percentage: z.number(),
+  variants: z.array(Variant),
+  assignment_unit: z.enum(ASSIGNMENT_UNITS),
+  streaming: z.enum(STREAMING_POLICIES),
+  goal: Goal,
+  status: z.enum(TEST_STATUSES),
+  frozen: z.boolean(),
+  winner: z.string().nullable(),
+  rollout_active: z.boolean(),
+  previous_test_id: z.uuid().nullable(),
+  shadowed_by: z.uuid().nullable().describe("An earlier test that takes all of this one's traffic"),
+  created_at: Timestamp,
+  updated_at: Timestamp,
+  started_at: Timestamp.nullable(),
+  completed_at: Timestamp.nullable(),
+});
+export type AbTest = z.infer<typeof AbTest>;

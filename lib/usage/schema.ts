@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { GRAINS, UsageFigures, UsageFilter } from "@/lib/totals/schema";
+import { choice, Name, Timestamp } from "@/lib/values/fields";
+
+export const GROUPINGS = ["model", "key", "team", "test", "variant"] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export const AnalyticsQuery = UsageFilter.extend({ group_by: choice(GROUPINGS).default("model") });
+export type AnalyticsQuery = z.infer<typeof AnalyticsQuery>;
+
+const Point = UsageFigures.extend({ time: Timestamp });
+
+export const Analytics = z.object({
+  from: Timestamp,
+  to: Timestamp,
+  bucket: z.enum(GRAINS),
+  totals: UsageFigures,
+  series: z.array(Point).describe("Periods with no call are absent"),
+  groups: z
+    .array(
+      UsageFigures.extend({
+        id: z
+          .string()
+          .nullable()
+          .describe("What to filter by. Null for the calls that have no team, test or variant"),
+        name: z.string().nullable().describe("Null too where the team or test has been deleted"),
+        series: z.array(Point).nullable().describe("For the first six groups"),
+      }),
+    )
+    .describe("Costliest first"),
+});
+export type Analytics = z.infer<typeof Analytics>;
+
+export const TrafficQuery = z.object({
+  model: Name.optional().describe("The requested model. Left out: every model"),
+});
+
+export const TrafficProfile = z
+  .object({
+    calls: z.number().describe("Calls looked at: the newest of the last seven days"),
+    complete: z.boolean().describe("Whether these are all the calls of the last seven days"),
+    days: z.number().describe("The time that they cover"),
+    calls_per_day: z.number().nullable(),
+    keys: z.number(),
+    end_users: z.number(),
+    end_user_share: z.number().nullable().describe("Calls that carry an end-user id"),
+    streamed_share: z.number().nullable(),
+    rated_share: z.number().nullable(),
+    avg_input_tokens: z.number().nullable(),
+    avg_output_tokens: z.number().nullable(),
+    endpoints: z.array(z.string()),
+  })
+  .describe("What recent traffic says about a test that is being planned");
+export type TrafficProfile = z.infer<typeof TrafficProfile>;

@@ -1,0 +1,71 @@
+import { pruneThrottles } from "@/lib/auth/throttle";
+import { vacuumChurningTables, vacuumNeediestTable } from "@/lib/db/vacuum";
+import { type JobKind, scheduleJob } from "@/lib/jobs/queue";
+import { type JobHandler, JobWorker } from "@/lib/jobs/worker";
+import { noticeDelivery } from "@/lib/monitor/webhook";
+import { createOutboundAgent } from "@/lib/network/outbound";
+import type { Services } from "@/lib/services/services";
+import { foldAllTotals } from "@/lib/totals/fold";
+import { pruneTotals } from "@/lib/totals/prune";
+
+/** A process without a dashboard has to load Prisma to check a test, so it first leaves that to others. */
+const GATEWAY_STAND_BY_MS = 30_000;
+
+/** The jobs that are about the whole installation. Each schedules itself again for ever. */
+const STANDING: JobKind[] = ["fold_totals", "vacuum", "prune"];
+
+interface JobOptions extends Pick<Services, "sql" | "vault" | "clock"> {
+  embedded: boolean;
+  hasDashboard: boolean;
+  loadServices: () => Promise<Services>;
+}
+
+/** What each kind of job does. A run gives the milliseconds until the next one. */
+function jobHandlers({
+  sql,
+  vault,
+  clock,
+  embedded,
+  hasDashboard,
+  loadServices,
+}: JobOptions): Record<JobKind, JobHandler> {
+  return {
+    check_test: {
+      atOnce: 4,
+      standByMs: hasDashboard ? 0 : GATEWAY_STAND_BY_MS,
+      async run({ orgId, subject }) {
+        const { checkTest } = await import("@/lib/monitor/monitor");
+        return orgId === null ? null : checkTest({ id: orgId, services: await loadServices() }, subject);
+      },
+    },
+    deliver_notice: noticeDelivery({ sql, vault, clock }, createOutboundAgent()),
+    fold_totals: {
+      async run() {
+        const hadWork = await foldAllTotals(sql);
+        // A larger fold is cheaper for each call, but on the embedded database calls wait behind it.
+        if (embedded) return hadWork ? 500 : 3000;
+        return 15_000;
+      },
+    },
+    vacuum: {
+      async run() {
+        await vacuumChurningTables(sql);
+        if (embedded) await vacuumNeediestTable(sql);
+        return 15_000;
+      },
+    },
+    prune: {
+      async run() {
+        await pruneTotals(sql, clock.now());
+        await pruneThrottles(sql, clock.now());
+        return 60_000;
+      },
+    },
+  };
+}
+
+export async function createJobWorker(options: JobOptions): Promise<JobWorker> {
+  const { sql, clock } = options;
+  for (const kind of STANDING) await scheduleJob(sql, { kind, subject: "", orgId: null }, clock.now());
+  return new JobWorker(sql, clock, jobHandlers(options));
+}
