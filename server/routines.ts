@@ -6,12 +6,17 @@ import { basename, join } from "node:path";
 import type pg from "pg";
 import { ADMISSION_SQL } from "@/lib/gateway/admission/admission";
 import { ENTRY_SQL } from "@/lib/gateway/recording/write-entries";
+import { MEASURED_METRICS } from "@/lib/metrics/built-in";
 import { codeOf } from "@/lib/system/error-code";
-import { METRIC_SQL } from "@/lib/totals/metric-sql";
+import { metricSql } from "@/lib/totals/metric-sql";
 import { packagePath } from "./package-root";
 
 /** What `{{name}}` stands for in a file. These are made from the lists of columns and metrics. */
-const PARTS: Record<string, string> = { ...ADMISSION_SQL, ...ENTRY_SQL, ...METRIC_SQL };
+export const SQL_PARTS: Record<string, string> = {
+  ...ADMISSION_SQL,
+  ...ENTRY_SQL,
+  ...metricSql(MEASURED_METRICS),
+};
 
 /** Starts the comment on each installed routine, and is followed by the hash of its text. */
 const MARK = "splitlane routine ";
@@ -20,7 +25,7 @@ const CANNOT_REPLACE = "42P13";
 /** Each routine's text, by its name. */
 export type Routines = Map<string, string>;
 
-export async function readRoutines(): Promise<Routines> {
+export async function readRoutines(parts = SQL_PARTS): Promise<Routines> {
   const folder = packagePath("lib");
   const routines: Routines = new Map();
   for (const path of (await readdir(folder, { recursive: true }))
@@ -29,8 +34,8 @@ export async function readRoutines(): Promise<Routines> {
     const sql = (await readFile(join(folder, path), "utf8")).replace(
       /\{\{(\w+)\}\}/g,
       (_slot, name: string) => {
-        if (PARTS[name] === undefined) throw new Error(`lib/${path} names {{${name}}}, which nothing fills`);
-        return PARTS[name];
+        if (parts[name] === undefined) throw new Error(`lib/${path} names {{${name}}}, which nothing fills`);
+        return parts[name];
       },
     );
     routines.set(basename(path, ".sql"), sql);

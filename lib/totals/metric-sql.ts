@@ -1,18 +1,7 @@
 // The parts of the fold's SQL functions that name the measured metrics. They fill the `{{…}}` in this folder's files.
-import { MEASURED_METRICS, type MeasuredMetric } from "@/lib/metrics/built-in";
+import type { MeasuredMetric } from "@/lib/metrics/built-in";
 
 const list = (items: string[]) => items.join(", ");
-const eachMetric = (sqlOf: (metric: MeasuredMetric) => string) => list(MEASURED_METRICS.map(sqlOf));
-
-/** Each counter in `unit_totals`, and what a batch of calls adds to it. */
-const COUNTERS = new Map(
-  MEASURED_METRICS.flatMap(({ name, storage }) => [
-    [storage.sum, `coalesce(sum(${name}_value), 0)::bigint`],
-    [storage.count, `count(${name}_value)`],
-  ]),
-);
-const eachCounter = (sqlOf: (column: string, added: string) => string) =>
-  list([...COUNTERS].map(([column, added]) => sqlOf(column, added)));
 
 // A unit's Y and M, on its row `u`.
 const yOf = ({ storage }: MeasuredMetric) => `u.${storage.sum}`;
@@ -37,15 +26,27 @@ function sumsOf(metric: MeasuredMetric): Record<string, string> {
 const eachSum = (metric: MeasuredMetric, sqlOf: (alias: string, sum: string) => string) =>
   list(Object.entries(sumsOf(metric)).map(([part, sum]) => sqlOf(`${metric.name}_${part}`, sum)));
 
-export const METRIC_SQL = {
-  metric_value_fields: eachMetric(({ name }) => `${name}_value bigint`),
-  metric_values: eachMetric(({ value }) => value),
-  unit_counters: eachCounter((column) => column),
-  unit_counters_of_batch: eachCounter((column, added) => `${added} AS ${column}`),
-  unit_counters_raised: eachCounter((column) => `${column} = u.${column} + excluded.${column}`),
-  metrics_of_unit: eachMetric(
-    (metric) => `('${metric.name}', ${yOf(metric)}::numeric, ${mOf(metric)}::numeric)`,
-  ),
-  metric_sums_as_columns: eachMetric((metric) => eachSum(metric, (alias, sum) => `${sum} AS ${alias}`)),
-  metric_sums_as_rows: eachMetric((metric) => `('${metric.name}', ${eachSum(metric, (alias) => alias)})`),
-};
+export function metricSql(metrics: readonly MeasuredMetric[]): Record<string, string> {
+  // Each counter in `unit_totals`, and what a batch of calls adds to it.
+  const counters = new Map(
+    metrics.flatMap(({ name, storage }) => [
+      [storage.sum, `coalesce(sum(${name}_value), 0)::bigint`],
+      [storage.count, `count(${name}_value)`],
+    ]),
+  );
+  const eachCounter = (sqlOf: (column: string, added: string) => string) =>
+    list([...counters].map(([column, added]) => sqlOf(column, added)));
+  const eachMetric = (sqlOf: (metric: MeasuredMetric) => string) => list(metrics.map(sqlOf));
+  return {
+    metric_value_fields: eachMetric(({ name }) => `${name}_value bigint`),
+    metric_values: eachMetric(({ value }) => value),
+    unit_counters: eachCounter((column) => column),
+    unit_counters_of_batch: eachCounter((column, added) => `${added} AS ${column}`),
+    unit_counters_raised: eachCounter((column) => `${column} = u.${column} + excluded.${column}`),
+    metrics_of_unit: eachMetric(
+      (metric) => `('${metric.name}', ${yOf(metric)}::numeric, ${mOf(metric)}::numeric)`,
+    ),
+    metric_sums_as_columns: eachMetric((metric) => eachSum(metric, (alias, sum) => `${sum} AS ${alias}`)),
+    metric_sums_as_rows: eachMetric((metric) => `('${metric.name}', ${eachSum(metric, (alias) => alias)})`),
+  };
+}

@@ -1,0 +1,113 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { covers } from "@/lib/stored-tests/matching";
+import { assign } from "./assign";
+import { select, selectRollout } from "./select";
+
+const VARIANTS = ["control", "challenger"].map((name) => ({ name, weight: 0.5 }));
+const [CONTROL, CHALLENGER] = VARIANTS;
+
+const testOf = (fields) => ({
+  id: "test",
+  model: "large",
+  trafficShare: 1,
+  unit: "end_user",
+  streaming: "measure",
+  frozen: false,
+  variants: VARIANTS,
+  ...fields,
+});
+const routingOf = (tests, fields) => ({ promptsEnabled: true, tests, rollouts: [], ...fields });
+const callOf = (fields, identities) => ({
+  model: "large",
+  stream: false,
+  identities: { key: "a key", end_user: "a user", custom: "a chat", request: "a request", ...identities },
+  obstacle: () => null,
+  ...fields,
+});
+const OUTSIDE = { outcome: "outside", exclusion: null };
+
+test.each([
+  ["key", "a key"],
+  ["end_user", "a user"],
+  ["custom", "a chat"],
+  ["request", "a request"],
+])("a test split by %s draws by that id", (unit, id) => {
+  const { variant, digest } = assign(testOf(), id);
+  expect(select(routingOf([testOf({ unit })]), callOf())).toEqual({
+    outcome: "entered",
+    frozen: false,
+    placement: { kind: "test", testId: "test", variant, control: CONTROL, unit: { id, digest } },
+  });
+});
+
+test("a call without the id is drawn by its request id, and has no unit", () => {
+  const { placement } = select(routingOf([testOf()]), callOf({}, { end_user: null }));
+  expect(placement).toMatchObject({ variant: assign(testOf(), "a request").variant, unit: null });
+});
+
+test.each([
+  ["Prompts is off", routingOf([testOf()], { promptsEnabled: false })],
+  ["the test is on another model", routingOf([testOf({ model: "small" })])],
+  [
+    "the first test that matches leaves it",
+    routingOf([testOf({ trafficShare: 0 }), testOf({ id: "second" })]),
+  ],
+])("a call stays outside, uncounted, when %s", (_when, routing) => {
+  expect(select(routing, callOf())).toEqual(OUTSIDE);
+});
+
+test("a stream is refused by a test that does not measure streams, even outside its share", () => {
+  expect(
+    select(routingOf([testOf({ streaming: "refuse", trafficShare: 0 })]), callOf({ stream: true })),
+  ).toEqual({
+    outcome: "refused",
+    exclusion: { testId: "test", reason: "stream_refused", variantName: null },
+  });
+});
+
+test("what one variant cannot serve stays out, whichever variant its unit has", () => {
+  const obstacle = (variant) => (variant === CHALLENGER ? "unsupported_feature" : null);
+  fc.assert(
+    fc.property(fc.string({ minLength: 1 }), (end_user) => {
+      expect(select(routingOf([testOf()]), callOf({ obstacle }, { end_user }))).toEqual({
+        outcome: "outside",
+        exclusion: { testId: "test", reason: "unsupported_feature", variantName: "challenger" },
+      });
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a test gets no call at all exactly when an older one covers it", () => {
+  const model = fc.constantFrom(null, "large", "small");
+  fc.assert(
+    fc.property(fc.array(model, { minLength: 1, maxLength: 4 }), (models) => {
+      const tests = models.map((each, index) => testOf({ id: String(index), model: each }));
+      const takers = ["large", "small", "other"].map(
+        (each) => select(routingOf(tests), callOf({ model: each })).placement?.testId,
+      );
+      for (const [index, own] of tests.entries())
+        expect(takers.includes(own.id)).toBe(!tests.slice(0, index).some((older) => covers(older, own)));
+    }),
+    { seed: 1 },
+  );
+});
+
+test("the newest rollout that matches serves a call, and no older one steps in where it cannot", () => {
+  const rollout = (testId, model, winner) => ({ testId, model, winner, control: CONTROL });
+  const rollouts = [
+    rollout("other", "small", CONTROL),
+    rollout("new", null, CHALLENGER),
+    rollout("old", "large", CONTROL),
+  ];
+  const routing = routingOf([], { rollouts });
+  expect(selectRollout(routing, callOf())).toMatchObject({ testId: "new", variant: CHALLENGER });
+  expect(
+    selectRollout(
+      routing,
+      callOf({ obstacle: (variant) => (variant === CHALLENGER ? "provider_state" : null) }),
+    ),
+  ).toBeNull();
+  expect(selectRollout({ ...routing, promptsEnabled: false }, callOf())).toBeNull();
+});
