@@ -1,12 +1,9 @@
+import { encode, send } from "./http";
 import { SETUP_TOKEN } from "./server";
 
-export const PASSWORD = "correct horse battery";
+export { readReply } from "./http";
 
-export async function readReply(response) {
-  const text = await response.text();
-  const isJson = response.headers.get("content-type")?.includes("json") && text !== "";
-  return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : null };
-}
+export const PASSWORD = "correct horse battery";
 
 /** Someone using `/api`, with a cookie jar. A header set to null is left out. */
 export class DashboardClient {
@@ -23,18 +20,17 @@ export class DashboardClient {
   /** A string or a buffer is sent as it is. */
   async request(method, path, body, headers = {}) {
     const all = { origin: this.url, "content-type": "application/json", cookie: this.cookie, ...headers };
-    const response = await fetch(this.url + path, {
+    const reply = await send(this.url + path, {
       method,
       headers: Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)),
-      body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
-      redirect: "manual",
+      body: encode(body),
     });
-    for (const line of response.headers.getSetCookie()) {
+    for (const line of reply.headers.getSetCookie()) {
       const [, name, value] = /^([^=]+)=([^;]*)/.exec(line);
       if (value) this.cookies.set(name, value);
       else this.cookies.delete(name);
     }
-    return readReply(response);
+    return reply;
   }
 
   /** The body of a call that has to succeed. */

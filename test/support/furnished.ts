@@ -1,15 +1,18 @@
 import { OPERATIONS } from "@/lib/openapi/operations";
 import { twoVariants } from "./organization";
 
-/** Fills an organization with one of everything. `ids` are by the route that each row lives under. */
-export async function furnish(org, providerUrl) {
+/**
+ * Fills an organization with one of everything. `ids` are by the route that each row lives under.
+ * Its member is a new account, unless the client of a `colleague` is given.
+ */
+export async function furnish(org, providerUrl, colleague) {
   const { large, spare } = await org.addModels(providerUrl, "openai", { large: {}, small: {}, spare: {} });
   const team = await org.post("/teams", { name: "Team" });
   const app = await org.addKey({ team_id: team.id });
   const template = await org.post("/prompts", { name: "Template" });
   const version = await org.post(`/prompts/${template.id}/versions`, { content: "Be brief" });
   const running = await org.startTest({ model: "large", variants: twoVariants("large", "small") });
-  const member = await org.join("member");
+  const member = await (colleague ? org.admit(colleague, "member") : org.join("member"));
   const ids = {
     "ab-tests": running.id,
     providers: large.provider_id,

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
-import { readReply, signUp } from "./dashboard-client";
+import { signUp } from "./dashboard-client";
+import { encode, send } from "./http";
 import { until } from "./wait";
 
 /** Dollars per million tokens. */
@@ -24,8 +25,14 @@ export const twoVariants = (control, challenger) =>
 export class Application {
   constructor(url, { id, key }) {
     Object.assign(this, { url, id, key });
-    this.openai = new OpenAI({ baseURL: `${url}/v1`, apiKey: key, maxRetries: 0 });
-    this.anthropic = new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0 });
+  }
+
+  get openai() {
+    return new OpenAI({ baseURL: `${this.url}/v1`, apiKey: this.key, maxRetries: 0 });
+  }
+
+  get anthropic() {
+    return new Anthropic({ baseURL: this.url, apiKey: this.key, authToken: null, maxRetries: 0 });
   }
 
   /** The same key at another gateway. */
@@ -33,18 +40,22 @@ export class Application {
     return new Application(url, this);
   }
 
-  /** Gives the Response with its body unread. `path` comes after /v1. A string is sent as it is. */
-  fetch(path, body, { headers = {}, signal } = {}) {
-    return fetch(`${this.url}/v1${path}`, {
+  #request(body, { headers = {}, signal } = {}) {
+    return {
       method: "POST",
       headers: { authorization: `Bearer ${this.key}`, "content-type": "application/json", ...headers },
-      body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
+      body: encode(body),
       signal,
-    });
+    };
+  }
+
+  /** Gives the Response with its body unread. `path` comes after /v1. A string is sent as it is. */
+  fetch(path, body, options) {
+    return fetch(`${this.url}/v1${path}`, this.#request(body, options));
   }
 
   async post(path, body, options) {
-    const reply = await readReply(await this.fetch(path, body, options));
+    const reply = await send(`${this.url}/v1${path}`, this.#request(body, options));
     const variant = reply.headers.get("x-nr-ab-variant");
     return {
       ...reply,
@@ -101,6 +112,13 @@ export class Organization {
     const email = `${role}-${randomUUID()}@example.test`;
     const { token } = await this.post("/invitations", { email, role });
     return new Organization(await signUp(this.client.url, email, token), this.id);
+  }
+
+  /** The same for someone who has an account already, which saves hashing a password. */
+  async admit(client, role) {
+    const { token } = await this.post("/invitations", { email: client.user.email, role });
+    await client.ok("POST", "/api/invitations/accept", { token });
+    return new Organization(client, this.id);
   }
 
   /** Adds a provider and its models. `models` maps each name to its fields; the price is PRICING unless given. */

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** Polls until `check` gives something truthy, and returns that. The limit only stops a test that is stuck. */
 export async function until(what, check, limitMs = 90_000) {
-  for (const deadline = Date.now() + limitMs; Date.now() < deadline; await sleep(50)) {
+  for (const deadline = Date.now() + limitMs; Date.now() < deadline; await sleep(20)) {
     const value = await check();
     if (value) return value;
   }
