@@ -1,5 +1,16 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+
+const SLOW_FILES = /\/(fuzz|demo|monitor|backup|faults|every-route)\.test\.ts$/;
+
+/** So that the run does not end with one worker on a slow file and the other idle. */
+class SlowFilesFirst extends BaseSequencer {
+  override async sort(files: Parameters<BaseSequencer["sort"]>[0]) {
+    const isSlow = ({ moduleId }: { moduleId: string }) => Number(SLOW_FILES.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
@@ -8,6 +19,9 @@ export default defineConfig({
     testTimeout: 240_000,
     hookTimeout: 240_000,
     maxWorkers: 2,
+    // A worker keeps its modules, and with them its server, from one file to the next.
+    isolate: false,
+    sequence: { sequencer: SlowFilesFirst },
     projects: [
       { extends: true, test: { name: "unit", include: ["{lib,components,server}/**/*.test.ts"] } },
       {

@@ -5,7 +5,7 @@ import { useProduct } from "../support/product";
 import { runCli, SETUP_TOKEN } from "../support/server";
 import { inParallel } from "../support/wait";
 
-const product = useProduct({ database: "embedded" });
+const product = useProduct();
 const visitor = () => new DashboardClient(product.server.url);
 const signIn = (client, email, password = PASSWORD) =>
   client.request("POST", "/api/auth/sign-in", { email, password });

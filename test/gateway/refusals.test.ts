@@ -5,7 +5,7 @@ import { DATABASES, useProduct } from "../support/product";
 import { inParallel, until } from "../support/wait";
 
 describe.each(DATABASES)("refusals, on %s", (database) => {
-  const product = useProduct({ database, env: { SPLITLANE_LOG_LEVEL: "debug" } });
+  const product = useProduct({ database });
   let org, running;
 
   beforeEach(async () => {

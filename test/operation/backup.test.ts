@@ -5,16 +5,15 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { visit } from "../support/audience";
 import { DashboardClient, PASSWORD } from "../support/dashboard-client";
 import { furnish } from "../support/furnished";
+import { startMockProvider } from "../support/mock-provider";
 import { Organization } from "../support/organization";
 import { hasPostgres, query } from "../support/postgres";
-import { databaseEnv, DATABASES, useProduct } from "../support/product";
-import { runCli, scratchFolder, SECRET, startServer } from "../support/server";
+import { databaseEnv, DATABASES, startProduct } from "../support/product";
+import { QUICK_START, runCli, scratchFolder, SECRET, startServer } from "../support/server";
 
-// The source keeps its secret in its data folder, as a default installation does.
-const product = useProduct({ database: "embedded", env: { SPLITLANE_SECRET: "" } });
 const folder = scratchFolder();
 const file = join(folder, "backup.gz");
-let source, figures;
+let provider, original, source, figures;
 
 const figuresIn = (org) =>
   Promise.all([
@@ -27,22 +26,28 @@ const figuresIn = (org) =>
   ]);
 
 beforeAll(async () => {
-  source = await furnish(await Organization.create(product.owner), product.provider.url);
+  provider = await startMockProvider();
+  // The source keeps its secret in its data folder, as a default installation does.
+  original = await startProduct("embedded", { env: { SPLITLANE_SECRET: "" } });
+  source = await furnish(await Organization.create(original.owner), provider.url);
   await source.org.patch("/organization", {
     name: "日本語\u2028🦊\n\\",
     credit_balance: 1234.567890123,
-    webhook_url: `${product.provider.url}/hook`,
+    webhook_url: `${provider.url}/hook`,
   });
   await visit(source.app, { users: 2500, approval: { control: 0.8, challenger: 0.8 } });
   figures = await figuresIn(source.org);
-  await product.server.stop();
-  expect(await runCli(["backup", file], product.server.settings)).toMatchObject({
+  await original.server.stop();
+  expect(await runCli(["backup", file], original.server.settings)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("holds the secret"),
   });
-  await product.server.start();
 });
-afterAll(() => rmSync(folder, { recursive: true }));
+afterAll(async () => {
+  await provider?.stop();
+  await original?.server.remove();
+  rmSync(folder, { recursive: true });
+});
 
 const target = async (database, env) => ({
   ...(await databaseEnv(database)),
@@ -52,14 +57,14 @@ const target = async (database, env) => ({
 });
 
 async function expectWhole(env) {
-  const server = await startServer({ env });
+  const server = await startServer({ env, nodeArgs: QUICK_START });
   onTestFinished(() => server.remove());
   const client = new DashboardClient(server.url);
   await client.ok("POST", "/api/auth/sign-in", { email: "owner@example.test", password: PASSWORD });
   const org = new Organization(client, source.org.id);
   expect(await figuresIn(org)).toEqual(figures);
   expect((await source.app.at(server.url).chat("large")).status).toBe(200);
-  expect(product.provider.calls.at(-1).headers.authorization).toBe("Bearer provider-secret-key");
+  expect(provider.calls.at(-1).headers.authorization).toBe("Bearer provider-secret-key");
   expect((await org.read(source.running, "results")).total).toBe(2502);
 }
 

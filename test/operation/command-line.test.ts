@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hasPostgres, query } from "../support/postgres";
-import { useProduct } from "../support/product";
-import { runCli, SECRET } from "../support/server";
+import { databaseEnv, useProduct } from "../support/product";
+import { runCli, SECRET, startServer } from "../support/server";
 import { freePort } from "../support/wait";
 
 const oneLine = (cause) => ({
@@ -76,7 +76,8 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
   });
 
   test("a wrong secret, and a database from a newer version, stop start-up", async () => {
-    const env = { DATABASE_URL: product.server.databaseUrl };
+    const env = await databaseEnv("postgres");
+    await (await startServer({ env, args: ["--only", "gateway"] })).remove();
     expect(await runCli(["start"], { ...env, SPLITLANE_SECRET: "another-long-secret" })).toMatchObject(
       oneLine("SPLITLANE_SECRET is not the one"),
     );

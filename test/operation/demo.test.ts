@@ -4,13 +4,13 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { DashboardClient } from "../support/dashboard-client";
 import { Organization } from "../support/organization";
-import { cleanEnv, CLI, scratchFolder } from "../support/server";
-import { freePort, until } from "../support/wait";
+import { cleanEnv, CLI, QUICK_START, scratchFolder } from "../support/server";
+import { until } from "../support/wait";
 
 test("the demo shows a winner, a paused harmful test, a prompt test and a draft, and keeps flowing", async () => {
-  const [port, untouched] = [await freePort(), scratchFolder()];
-  const demo = spawn(process.execPath, [CLI, "demo"], {
-    env: cleanEnv({ PORT: port, SPLITLANE_DATA_DIR: untouched }),
+  const untouched = scratchFolder();
+  const demo = spawn(process.execPath, [...QUICK_START, CLI, "demo"], {
+    env: cleanEnv({ PORT: "0", SPLITLANE_DATA_DIR: untouched }),
   });
   onTestFinished(() => {
     demo.kill("SIGKILL");
@@ -18,8 +18,8 @@ test("the demo shows a winner, a paused harmful test, a prompt test and a draft,
   });
   let output = "";
   demo.stdout.on("data", (chunk) => (output += chunk));
-  const [, email, password, dataDir] = await until("the demo prints its sign-in", () =>
-    /E-mail +(\S+).*Password +(\S+).*removes (\S+)\n/s.exec(output),
+  const [, port, email, password, dataDir] = await until("the demo prints its sign-in", () =>
+    /listening on \S+:(\d+).*E-mail +(\S+).*Password +(\S+).*removes (\S+)\n/s.exec(output),
   );
   const client = new DashboardClient(`http://127.0.0.1:${port}`);
   await client.ok("POST", "/api/auth/sign-in", { email, password });
@@ -29,7 +29,7 @@ test("the demo shows a winner, a paused harmful test, a prompt test and a draft,
   await expect
     .poll(
       async () => (await org.get("/ab-tests")).map(({ status, verdict }) => `${status} ${verdict?.status}`),
-      { timeout: 90_000, interval: 1000 },
+      { timeout: 90_000, interval: 500 },
     )
     .toEqual(["running winner", "paused harmful", "running collecting", "draft undefined"]);
   const { total } = await org.get("/requests");

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ledger, useCluster } from "../support/cluster";
+import { ledger, useGateways } from "../support/cluster";
 import { answerFor } from "../support/mock-answers";
 import { respond } from "../support/mock-provider";
 import { Organization } from "../support/organization";
@@ -10,7 +10,7 @@ import { failWith, hangAfter, leaveAfter } from "../support/streams";
 import { inParallel, until } from "../support/wait";
 
 describe.skipIf(!hasPostgres)("two gateways on one PostgreSQL", () => {
-  const cluster = useCluster();
+  const cluster = useGateways();
 
   const PRICE = { input: 0.37, output: 913.7 };
   const KINDS = ["answer", "stream", "error", "rescued", "broken", "abort", "unpriced"];
@@ -63,7 +63,7 @@ describe.skipIf(!hasPostgres)("two gateways on one PostgreSQL", () => {
             "every hold is settled",
             async () => (await org.get("/organization")).credit_held === 0,
           );
-          expect(await ledger(cluster.postgres.url, org.id)).toEqual({
+          expect(await ledger(cluster.server.databaseUrl, org.id)).toEqual({
             credit: creditCents * 1e7,
             held: 0,
             held_on_keys: 0,

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Agent, setGlobalDispatcher } from "undici";
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { systemProgram } from "../../scripts/programs.mjs";
 import { startCostTest, THIRD_OF_THE_PRICE, visit } from "../support/audience";
@@ -13,7 +13,7 @@ import { startMockProvider } from "../support/mock-provider";
 import { Organization } from "../support/organization";
 import { hasPostgres, unprivilegedUser } from "../support/postgres";
 import { databaseEnv } from "../support/product";
-import { runCli, startServer } from "../support/server";
+import { QUICK_START, runCli, startServer } from "../support/server";
 import { hangAfter, leaveAfter } from "../support/streams";
 import { freePort, inParallel, until } from "../support/wait";
 
@@ -25,6 +25,7 @@ describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
     const folder = mkdtempSync("/tmp/splitlane-proxies-");
     const inFolder = (name) => join(folder, name);
     const children = [];
+    const usualDispatcher = getGlobalDispatcher();
     let servers, provider, org, app, origin, ca, databaseUrl;
 
     async function run(program, args, port) {
@@ -95,7 +96,9 @@ describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
       databaseUrl = await startPgBouncer();
       const env = { DATABASE_URL: databaseUrl, APP_URL: origin, SPLITLANE_PROXY_HOPS: "1" };
       servers = await Promise.all(
-        ["dashboard", "gateway", "gateway"].map((only) => startServer({ env, args: ["--only", only] })),
+        ["dashboard", "gateway", "gateway"].map((only) =>
+          startServer({ env, args: ["--only", only], nodeArgs: QUICK_START }),
+        ),
       );
       await startNginx(port);
       callFrom("127.0.0.1");
@@ -106,6 +109,7 @@ describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
     });
 
     afterAll(async () => {
+      setGlobalDispatcher(usualDispatcher);
       await provider?.stop();
       await Promise.all((servers ?? []).map((server) => server.remove()));
       await Promise.all(children.map((child) => child.kill() && once(child, "exit")));

@@ -3,10 +3,21 @@ import { signUp } from "./dashboard-client";
 import { startMockProvider } from "./mock-provider";
 import { Organization } from "./organization";
 import { query, startPostgres } from "./postgres";
-import { startServer } from "./server";
+import { useProduct } from "./product";
+import { QUICK_START, startGatewayBeside, startServer } from "./server";
+
+/** What `useProduct` gives, and two more `gateways`, each its own process, on the same database. */
+export function useGateways() {
+  const product = useProduct({ database: "postgres" });
+  beforeAll(async () => {
+    product.gateways = await Promise.all([1, 2].map(() => startGatewayBeside(product.server)));
+  });
+  afterAll(() => Promise.all((product.gateways ?? []).map((gateway) => gateway.remove())));
+  return product;
+}
 
 /** A dashboard and two gateways, each its own process, on a PostgreSQL of their own. */
-export function useCluster() {
+export function useCluster({ ownClock } = {}) {
   const cluster = {};
   beforeAll(async () => {
     cluster.provider = await startMockProvider();
@@ -14,7 +25,9 @@ export function useCluster() {
     const env = { DATABASE_URL: cluster.postgres.url };
     // Together, on an empty database, so that they race to migrate it.
     [cluster.dashboard, ...cluster.gateways] = await Promise.all(
-      ["dashboard", "gateway", "gateway"].map((only) => startServer({ env, args: ["--only", only] })),
+      ["dashboard", "gateway", "gateway"].map((only) =>
+        startServer({ env, args: ["--only", only], nodeArgs: QUICK_START, ownClock }),
+      ),
     );
     cluster.owner = await signUp(cluster.dashboard.url);
   });

@@ -1,8 +1,15 @@
+import { rmSync } from "node:fs";
 import { hasPostgres, startPostgres } from "./postgres";
+import { scratchFolder } from "./server";
 
-/** One cluster for the whole run. Each test file makes its own database in it. */
+/** One cluster for the whole run, in which each server gets a database, and one folder for their data folders. */
 export default async function setup(project) {
-  const cluster = hasPostgres ? await startPostgres() : null;
+  const cluster = hasPostgres ? await startPostgres({ durable: false }) : null;
+  const runFolder = scratchFolder();
   project.provide("postgresUrl", cluster?.url ?? null);
-  return () => cluster?.remove();
+  project.provide("runFolder", runFolder);
+  return async () => {
+    await cluster?.remove();
+    rmSync(runFolder, { recursive: true, force: true, maxRetries: 5 });
+  };
 }

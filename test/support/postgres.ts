@@ -30,8 +30,11 @@ export async function createDatabase(url) {
   return url.replace(/[^/]+$/, name);
 }
 
-/** A scratch cluster on loopback, with PostgreSQL's own defaults: fsync and synchronous commit are on. */
-export async function startPostgres() {
+/**
+ * A scratch cluster on loopback, with PostgreSQL's own defaults: fsync and synchronous commit are on.
+ * One that is never stopped or measured need not be `durable`.
+ */
+export async function startPostgres({ durable = true } = {}) {
   const programs = postgresFolder();
   if (!programs) throw new Error("PostgreSQL's server programs (initdb, pg_ctl) are not installed");
   const folder = mkdtempSync("/tmp/splitlane-postgres-");
@@ -41,7 +44,7 @@ export async function startPostgres() {
   const data = join(folder, "data");
   const run = (program, ...args) =>
     promisify(execFile)(join(programs, program), args, { ...user, cwd: folder });
-  const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=200`;
+  const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=200 -c fsync=${durable}`;
 
   const cluster = {
     url: `postgresql://postgres@127.0.0.1:${port}/postgres`,

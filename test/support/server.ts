@@ -3,13 +3,17 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { freePort, until } from "./wait";
+import { until } from "./wait";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 export const SETUP_TOKEN = "set-up-token-for-tests";
 export const SECRET = "a-secret-that-only-tests-use";
+
+/** Node's options for a short life, in which PGlite's and Prisma's WebAssembly cost more to optimize than to run. */
+export const QUICK_START = ["--liftoff-only"];
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "splitlane-test-"));
 
@@ -24,17 +28,21 @@ export async function runCli(args, env = {}) {
     code = 0,
     stdout,
     stderr,
-  } = await promisify(execFile)(process.execPath, [CLI, ...args], options).catch((error) => error);
+  } = await promisify(execFile)(process.execPath, [...QUICK_START, CLI, ...args], options).catch(
+    (error) => error,
+  );
   rmSync(dataDir, { recursive: true });
   return { code, stdout, stderr };
 }
 
-/** The production build, as its own process, with a scratch data folder. `env` adds settings. */
-export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CLI } = {}) {
+/**
+ * The production build, as its own process, with a scratch data folder. `env` adds settings.
+ * `ownClock` allows `passTime`.
+ */
+export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CLI, ownClock = false } = {}) {
   const dataDir = env.SPLITLANE_DATA_DIR ?? scratchFolder();
-  const port = await freePort();
   const settings = {
-    PORT: String(port),
+    PORT: "0",
     SPLITLANE_DATA_DIR: dataDir,
     SPLITLANE_SETUP_TOKEN: SETUP_TOKEN,
     SPLITLANE_SECRET: SECRET,
@@ -44,7 +52,9 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
 
   const server = {
-    url: `http://127.0.0.1:${settings.PORT}`,
+    get url() {
+      return `http://127.0.0.1:${settings.PORT}`;
+    },
     dataDir,
     settings,
     databaseUrl: env.DATABASE_URL ?? null,
@@ -53,18 +63,27 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
     get pid() {
       return child.pid;
     },
+    get hasEnded() {
+      return hasEnded();
+    },
     async start() {
       const from = server.output.length;
       child = spawn(process.execPath, [...nodeArgs, cli, "start", ...args], {
         env: cleanEnv(settings),
-        stdio: ["ignore", "pipe", "pipe"],
+        stdio: "pipe",
       });
       for (const stream of [child.stdout, child.stderr])
         stream.on("data", (chunk) => (server.output += chunk));
-      await until("the server listens", () => {
+      // The system chooses the port at the first start, and a restart keeps it.
+      [, settings.PORT] = await until("the server listens", () => {
         if (hasEnded()) throw new Error(`The server ended:\n${server.output.slice(from)}`);
-        return server.output.includes("is listening", from);
+        return /is listening on \S+:(\d+)\n/.exec(server.output.slice(from));
       });
+    },
+    /** Moves the server's clock forward, and runs the background jobs that are then due to their end. */
+    async passTime(ms) {
+      if (!ownClock) throw new Error("Only a server that was started with ownClock can pass time");
+      await sleep(ms);
     },
     /** Gives the exit code. */
     async stop(signal = "SIGTERM") {
@@ -80,3 +99,7 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
   await server.start();
   return server;
 }
+
+/** A further gateway on the PostgreSQL database of `server`. */
+export const startGatewayBeside = (server) =>
+  startServer({ env: { DATABASE_URL: server.databaseUrl }, args: ["--only", "gateway"] });
