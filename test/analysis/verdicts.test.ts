@@ -1,18 +1,17 @@
-import { createHmac } from "node:crypto";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { checkSampleRatio } from "@/lib/analysis/statistics/sample-ratio";
-import { startCostTest, THIRD_OF_THE_PRICE, visit } from "../support/audience";
-import { respond, startMockProvider } from "../support/mock-provider";
+import { rate, seedVisit, startCostTest, THIRD_OF_THE_PRICE, visit } from "../support/audience";
 import { useProduct } from "../support/product";
+import { startGatewayBeside } from "../support/server";
 import { failWith } from "../support/streams";
-import { inParallel, until } from "../support/wait";
+import { inParallel } from "../support/wait";
 
 const product = useProduct();
 const EQUAL = { control: 0.8, challenger: 0.8 };
-let org, app, provider;
+let org, app, provider, server;
 
 beforeEach(async () => {
-  ({ org, provider } = product);
+  ({ org, provider, server } = product);
   await org.addModels(provider.url, "openai", THIRD_OF_THE_PRICE);
   app = await org.addKey();
 });
@@ -21,27 +20,17 @@ const verdictOf = async (running) => (await org.read(running, "analysis")).verdi
 const changeSmall = async (change) =>
   org.patch(`/models/${(await org.get("/models")).find(({ name }) => name === "small").id}`, change);
 
-/** Refuses the first delivery of each notice, and keeps the second. */
-async function listenToWebhook() {
-  const hook = await startMockProvider();
-  onTestFinished(() => hook.stop());
-  const isRetry = (call) => hook.calls.find(({ body }) => body.id === call.body.id) !== call;
-  hook.on(undefined, (call, response) => respond(response, {}, isRetry(call) ? 200 : 500));
-  const { webhook_secret } = await org.patch("/organization", { webhook_url: `${hook.url}/hook` });
-  const delivered = (event) => hook.calls.filter((call) => call.body.event === event && isRetry(call));
-  return {
-    secret: webhook_secret,
-    delivered,
-    next: (event) => until(`${event} arrives`, () => delivered(event)[0]),
-  };
-}
-
 test("2,400 users keep their variant across a restart, and a challenger at a third of the cost wins", async () => {
   const running = await startCostTest(org);
-  const before = await visit(app, { users: 2400, calls: 2, approval: EQUAL });
-  await product.server.stop();
-  await product.server.start();
-  const after = await visit(app, { users: 2400, calls: 3, approval: EQUAL });
+  // On PostgreSQL the server is shared with other files, so a gateway beside it is restarted.
+  const gateway = server.databaseUrl ? await startGatewayBeside(server) : server;
+  if (gateway !== server) onTestFinished(() => gateway.remove());
+  const before = await visit(app.at(gateway.url), { users: 2400 });
+  await gateway.stop();
+  await gateway.start();
+  const after = await visit(app.at(gateway.url), { users: 2400 });
+  const seeded = await seedVisit(server, app, running, { users: 2400, calls: 3 });
+  await rate(app, [...before, ...after, ...seeded], EQUAL);
 
   expect(new Set([...before, ...after].map(({ user, variant }) => `${user} ${variant}`)).size).toBe(2400);
   const { verdict, variants, comparisons, projection } = await org.read(running, "analysis");
@@ -54,39 +43,9 @@ test("2,400 users keep their variant across a restart, and a challenger at a thi
   expect(projection.variants[1].monthly_usd / projection.variants[0].monthly_usd).toBeCloseTo(1 / 3, 9);
 });
 
-test("with clearly worse thumbs-up it is harmful, is paused once, and the signed webhook arrives", async () => {
-  const webhook = await listenToWebhook();
-  const running = await startCostTest(org, { auto_pause: true }, { name: "<!channel>" });
-  await visit(app, { users: 2400, calls: 5, approval: { control: 0.8, challenger: 0.6 } });
-
-  const { headers, text, body } = await webhook.next("test.paused");
-  const signature = createHmac("sha256", webhook.secret)
-    .update(`${headers["x-splitlane-timestamp"]}.${text}`)
-    .digest("hex");
-  expect(headers["x-splitlane-signature"]).toBe(`sha256=${signature}`);
-  expect(body).toMatchObject({
-    test_id: running.id,
-    metric: "thumbs_up",
-    text: expect.stringMatching(/^&lt;!channel&gt;: Paused automatically/),
-  });
-  expect((await webhook.next("test.verdict")).body.status).toBe("harmful");
-  expect(await verdictOf(running)).toMatchObject({ status: "harmful", variant: "challenger" });
-  expect(await org.read(running)).toMatchObject({ status: "paused", frozen: false });
-  expect((await org.read(running, "audit"))[0]).toMatchObject({ action: "pause", actor: "monitor" });
-
-  await org.act(running, "start");
-  await visit(app, { users: 1, from: 2400 });
-  await until(
-    "the monitor has looked again",
-    async () => (await org.read(running, "history")).at(-1).units === 2401,
-  );
-  expect((await org.read(running)).status).toBe("running");
-  expect(webhook.delivered("test.paused")).toHaveLength(1);
-});
-
 test("with no feedback its quality is unmeasured", async () => {
   const running = await startCostTest(org);
-  await visit(app, { users: 2400, calls: 5 });
+  await seedVisit(server, app, running, { users: 2400, calls: 5 });
   expect(await verdictOf(running)).toMatchObject({ status: "quality_unmeasured", variant: "challenger" });
 });
 
@@ -122,21 +81,11 @@ describe.each([
   });
 });
 
-test("an outage pauses a test that has no safeguard on errors, and refused streams are reported", async () => {
-  const webhook = await listenToWebhook();
-  provider.on("small", failWith(500));
-  const running = await startCostTest(org, { auto_pause: true, safeguards: [] });
-  await app.chat("large", { stream: true });
-  await visit(app, { users: 100 });
-  expect((await webhook.next("test.paused")).body).toMatchObject({ reason: "outage", variant: "challenger" });
-  expect((await webhook.next("test.streams_refused")).body.test_id).toBe(running.id);
-  expect((await org.read(running)).status).toBe("paused");
-});
-
 test("one user with 20,000 calls among 1,000 raises no alarm, and an empty variant does", async () => {
   const running = await startCostTest(org);
-  await visit(app, { users: 1000 });
-  await visit(app, { users: 1, calls: 20_000 });
+  await seedVisit(server, app, running, { users: 1000 });
+  await seedVisit(server, app, running, { users: 1, calls: 20_000 });
+  expect((await org.read(running, "results")).total).toBe(21_000);
   expect((await org.read(running, "analysis")).srm.alarm).toBe(false);
 
   const alarm = (...counts) =>

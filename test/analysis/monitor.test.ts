@@ -1,0 +1,90 @@
+import { createHmac } from "node:crypto";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { seedVisit, startCostTest, THIRD_OF_THE_PRICE, visit } from "../support/audience";
+import { respond, startMockProvider } from "../support/mock-provider";
+import { useProduct } from "../support/product";
+import { failWith } from "../support/streams";
+import { until } from "../support/wait";
+
+const BETWEEN_CHECKS_MS = 10_000;
+const FIRST_RETRY_MS = 3000;
+
+const product = useProduct({ ownClock: true });
+let org, app, provider, server;
+
+beforeEach(async () => {
+  ({ org, provider, server } = product);
+  await org.addModels(provider.url, "openai", THIRD_OF_THE_PRICE);
+  app = await org.addKey();
+});
+
+/** Refuses the first delivery of each notice, and keeps the second. */
+async function listenToWebhook() {
+  const hook = await startMockProvider();
+  onTestFinished(() => hook.stop());
+  const isRetry = (call) => hook.calls.find(({ body }) => body.id === call.body.id) !== call;
+  hook.on(undefined, (call, response) => respond(response, {}, isRetry(call) ? 200 : 500));
+  const { webhook_secret } = await org.patch("/organization", { webhook_url: `${hook.url}/hook` });
+  const delivered = (event) => hook.calls.filter((call) => call.body.event === event && isRetry(call));
+  return {
+    secret: webhook_secret,
+    delivered,
+    /** Passes the time until the retry, unless that has come already. */
+    async next(event) {
+      await until(`${event} is tried`, () => hook.calls.some(({ body }) => body.event === event));
+      if (delivered(event).length === 0) await server.passTime(FIRST_RETRY_MS);
+      return until(`${event} arrives`, () => delivered(event)[0]);
+    },
+  };
+}
+
+test("with clearly worse thumbs-up it is harmful, is paused once, and the signed webhook arrives", async () => {
+  const webhook = await listenToWebhook();
+  const running = await startCostTest(org, { auto_pause: true }, { name: "<!channel>" });
+  await seedVisit(server, app, running, {
+    users: 2400,
+    calls: 5,
+    approval: { control: 0.8, challenger: 0.6 },
+  });
+  await server.passTime(BETWEEN_CHECKS_MS);
+
+  const { headers, text, body } = await webhook.next("test.paused");
+  const signature = createHmac("sha256", webhook.secret)
+    .update(`${headers["x-splitlane-timestamp"]}.${text}`)
+    .digest("hex");
+  expect(headers["x-splitlane-signature"]).toBe(`sha256=${signature}`);
+  expect(body).toMatchObject({
+    test_id: running.id,
+    metric: "thumbs_up",
+    text: expect.stringMatching(/^&lt;!channel&gt;: Paused automatically/),
+  });
+  expect((await webhook.next("test.verdict")).body.status).toBe("harmful");
+  expect((await org.read(running, "analysis")).verdict).toMatchObject({
+    status: "harmful",
+    variant: "challenger",
+  });
+  expect(await org.read(running)).toMatchObject({ status: "paused", frozen: false });
+  expect((await org.read(running, "audit"))[0]).toMatchObject({ action: "pause", actor: "monitor" });
+
+  await org.act(running, "start");
+  await visit(app, { users: 1, from: 2400 });
+  await server.passTime(BETWEEN_CHECKS_MS);
+  await until(
+    "the monitor has looked again",
+    async () => (await org.read(running, "history")).at(-1).units === 2401,
+  );
+  expect((await org.read(running)).status).toBe("running");
+  expect(webhook.delivered("test.paused")).toHaveLength(1);
+});
+
+test("an outage pauses a test that has no safeguard on errors, and refused streams are reported", async () => {
+  const webhook = await listenToWebhook();
+  provider.on("small", failWith(500));
+  const running = await startCostTest(org, { auto_pause: true, safeguards: [] });
+  await app.chat("large", { stream: true });
+  await visit(app, { users: 100 });
+  await server.passTime(BETWEEN_CHECKS_MS);
+  expect((await webhook.next("test.paused")).body).toMatchObject({ reason: "outage", variant: "challenger" });
+  expect((await webhook.next("test.streams_refused")).body.test_id).toBe(running.id);
+  expect((await org.read(running)).status).toBe("paused");
+});
