@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
 import { ledger, settled, useCluster } from "../support/cluster";
 import { expectRecorded, startLoad } from "../support/load";
 import { answerFor, sse } from "../support/mock-answers";
@@ -14,12 +14,15 @@ import { until } from "../support/wait";
 const CREDIT = 1000;
 
 describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money", () => {
-  const cluster = useCluster();
-  let org, provider, first, apps, running, load;
+  const cluster = useCluster({ ownClock: true });
+  const organizations = [];
+  let org, provider, first, apps, running, load, wasKilled;
 
   beforeEach(async () => {
     ({ org, provider } = cluster);
+    organizations.push(org);
     [first] = cluster.gateways;
+    wasKilled = false;
     await org.addModels(provider.url, "openai", {
       large: {},
       small: {},
@@ -44,21 +47,62 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
       ? readdirSync(join(dataDir, "spool")).filter((name) => name.endsWith(".json"))
       : [];
 
+  function killFirst() {
+    wasKilled = true;
+    return first.stop("SIGKILL");
+  }
+
+  const holds = () =>
+    query(
+      cluster.postgres.url,
+      `SELECT request_id AS id, EXISTS (
+         SELECT FROM splitlane.requests r WHERE r.organization_id = h.organization_id AND r.id = h.request_id) AS recorded
+       FROM splitlane.holds h WHERE organization_id = $1`,
+      [org.id],
+    );
+
+  /** Only a killed gateway leaves a call with neither a reply nor a row. */
+  const diedWithGateway = ({ id, recorded }) => wasKilled && !recorded && !load.statusById.has(id);
+
+  /** PostgreSQL took the hold and stopped before it could say so. The gateway cannot know of it. */
+  const wasNeverConfirmed = ({ id, recorded }) => !recorded && load.statusById.get(id) === 503;
+
   afterEach(async () => {
     await load.more(100).finally(load.stop);
     await until("the spools are empty", () =>
       cluster.gateways.every((gateway) => spooled(gateway).length === 0),
     );
-    // A hold that a crash left is made to expire now, and not in half a minute.
-    await until(
-      "no hold is left",
-      async () =>
-        (await query(cluster.postgres.url, "UPDATE splitlane.holds SET expires_at = now() RETURNING 1"))
-          .length === 0,
+    // Checked without waiting, because in half a minute a leaked hold would expire too.
+    expect((await holds()).filter((hold) => !diedWithGateway(hold) && !wasNeverConfirmed(hold))).toEqual([]);
+
+    await query(
+      cluster.postgres.url,
+      "UPDATE splitlane.holds SET expires_at = now() WHERE request_id = ANY ($1)",
+      [(await holds()).filter(diedWithGateway).map(({ id }) => id)],
     );
+    await until(
+      "the killed gateway's holds are released",
+      async () => !(await holds()).some(diedWithGateway),
+    );
+
     await expectRecorded(org, running, load.answered);
-    expect(await ledger(cluster.postgres.url, org.id)).toEqual(settled(CREDIT));
+    if ((await holds()).length === 0)
+      expect(await ledger(cluster.postgres.url, org.id)).toEqual(settled(CREDIT));
     expect([...load.statuses].filter((status) => status !== 200 && status !== 503)).toEqual([]);
+  });
+
+  // A hold that was never confirmed has to expire by itself. Waiting for that once covers every test.
+  afterAll(async () => {
+    const { postgres, dashboard, gateways } = cluster;
+    const lastHold = () =>
+      query(
+        postgres.url,
+        "SELECT ceil(1000 * date_part('epoch', expires_at - now())) AS ms FROM splitlane.holds ORDER BY 1 DESC LIMIT 1",
+      );
+    const [hold] = await lastHold();
+    if (hold?.ms > 0) await Promise.all([dashboard, ...gateways].map((server) => server.passTime(hold.ms)));
+    await until("no hold is left", async () => (await lastHold()).length === 0);
+    for (const { id } of organizations) expect(await ledger(postgres.url, id)).toEqual(settled(CREDIT));
   });
 
   /** A call whose provider has sent `count` events, or nothing, and goes on when it is told to. */
@@ -90,29 +134,6 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
       [org.id, model],
     );
 
-  test("when one is killed", async () => {
-    await first.stop("SIGKILL");
-    await load.more(100);
-    await first.start();
-    expect((await apps[0].chat("odd")).status).toBe(200);
-  });
-
-  test("when one gets SIGTERM in mid-stream", async () => {
-    const finish = await heldCall(2);
-    const stopped = first.stop("SIGTERM");
-    await until("it takes no new call", () =>
-      fetch(`${first.url}/healthz`).then(
-        () => false,
-        () => true,
-      ),
-    );
-    const reply = await finish();
-    expect(reply.text).toContain("[DONE]");
-    expect(await stopped).toBe(0);
-    expect(await oddRows()).toEqual([{ id: reply.id, outcome: "success" }]);
-    await first.start();
-  });
-
   test.each(["fast", "immediate"])("when PostgreSQL restarts after a stop in %s mode", async (mode) => {
     await cluster.postgres.stop(mode);
     expect(await apps[0].chat("odd")).toMatchObject({
@@ -132,7 +153,7 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
     await cluster.postgres.stop("immediate");
     const reply = await finish();
     expect(reply.status).toBe(200);
-    await first.stop("SIGKILL");
+    await killFirst();
     expect(spooled(first)).not.toEqual([]);
     // A copy stands for a crash between the commit and the file's removal.
     for (const name of spooled(first))
@@ -140,6 +161,29 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
     await cluster.postgres.start();
     await first.start();
     expect(await oddRows()).toEqual([{ id: reply.id, outcome: "success" }]);
+  });
+
+  test("when one is killed", async () => {
+    await killFirst();
+    await load.more(100);
+    await first.start();
+    expect((await apps[0].chat("odd")).status).toBe(200);
+  });
+
+  test("when one gets SIGTERM in mid-stream", async () => {
+    const finish = await heldCall(2);
+    const stopped = first.stop("SIGTERM");
+    await until("it takes no new call", () =>
+      fetch(`${first.url}/healthz`).then(
+        () => false,
+        () => true,
+      ),
+    );
+    const reply = await finish();
+    expect(reply.text).toContain("[DONE]");
+    expect(await stopped).toBe(0);
+    expect(await oddRows()).toEqual([{ id: reply.id, outcome: "success" }]);
+    await first.start();
   });
 
   test("when a provider hangs, resets or sends garbage", async () => {
@@ -180,7 +224,7 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
         ({ variant }) => variant !== null,
       );
     await load.stop();
-    const { answered } = load;
+    const { answered, statusById } = load;
     for (const pause of [
       () => org.act(running, "pause"),
       () => runCli(["pause", running.id.toUpperCase()], first.settings),
@@ -194,5 +238,6 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
     expect((await org.read(running, "audit"))[1]).toMatchObject({ action: "pause", actor: "command line" });
     load = startLoad(apps, "large");
     load.answered.push(...answered);
+    for (const [id, status] of statusById) load.statusById.set(id, status);
   });
 });

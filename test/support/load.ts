@@ -2,10 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { inParallel, until } from "./wait";
 
-/** Keeps calling, buffered and streamed, through whatever happens. `answered` holds the id of each whole answer. */
+/**
+ * Keeps calling, buffered and streamed, through whatever happens.
+ * `answered` holds the id of each whole answer, and `statusById` the status of each reply that ended.
+ */
 export function startLoad(apps, model, width = 12) {
   const answered = [];
   const statuses = new Set();
+  const statusById = new Map();
   let running = true;
   const workers = inParallel(width, width, async (worker) => {
     for (let count = 0; running; count++) {
@@ -13,7 +17,10 @@ export function startLoad(apps, model, width = 12) {
       const reply = await apps[worker % apps.length]
         .chat(model, { user: `user-${count % 50}`, stream, max_tokens: 10 })
         .catch(() => null);
-      if (reply) statuses.add(reply.status);
+      if (reply) {
+        statuses.add(reply.status);
+        statusById.set(reply.id, reply.status);
+      }
       if (reply?.status === 200 && (!stream || reply.text.includes("[DONE]"))) answered.push(reply.id);
       else await sleep(20);
     }
@@ -21,6 +28,7 @@ export function startLoad(apps, model, width = 12) {
   return {
     answered,
     statuses,
+    statusById,
     /** Waits for this many further answers. */
     more(count) {
       const wanted = answered.length + count;
