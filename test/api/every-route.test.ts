@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { OPERATIONS } from "@/lib/openapi/operations";
 import { DashboardClient } from "../support/dashboard-client";
 import { API_OPERATIONS, callOf, furnish } from "../support/furnished";
@@ -10,19 +10,35 @@ import { useProduct } from "../support/product";
 const product = useProduct();
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const IN_ORGANIZATION = API_OPERATIONS.filter(({ access }) => access === "member" || access === "admin");
-const OPEN_TO_ANYONE = [
-  "auth/sign-up",
-  "auth/sign-in",
-  "auth/sign-out",
-  "auth/session",
-  "invitations/preview",
-  "openapi.json",
-];
-let theirs, outsider;
+/** With the status that a stranger gets, whose token or password is wrong. */
+const OPEN_TO_ANYONE = {
+  "auth/sign-up": 403,
+  "auth/sign-in": 401,
+  "auth/sign-out": 200,
+  "auth/session": 200,
+  "invitations/preview": 404,
+  "openapi.json": 200,
+};
+/** Reads that hold the time, or what the monitor has noted. The other reads show the rows behind them. */
+const MOVING_READS = /analytics|traffic|timeline|history|analysis|warnings/;
+let theirs, outsider, theirsAtFirst;
+
+/** All that the other organization's Owner sees of it, by read. */
+async function readTheirs() {
+  const reads = IN_ORGANIZATION.filter(({ title }) => title.startsWith("GET") && !MOVING_READS.test(title));
+  const seen = await Promise.all(
+    reads.map(async (read) => [
+      read.title,
+      await theirs.org.get(callOf(read, theirs, product.provider.url).path),
+    ]),
+  );
+  return Object.fromEntries(seen);
+}
 
 beforeAll(async () => {
   theirs = await furnish(await Organization.create(product.owner), product.provider.url);
   outsider = await (await Organization.create(product.owner)).join("org_admin");
+  theirsAtFirst = await readTheirs();
 });
 
 test("every route on disk is documented, so the tests below reach it", async () => {
@@ -41,7 +57,7 @@ test("every route on disk is documented, so the tests below reach it", async () 
   expect(new Set(API_OPERATIONS.map(({ route }) => route))).toEqual(new Set(served));
   expect(
     API_OPERATIONS.filter(({ access }) => access === "anyone").map(({ route }) => route.split("/api/")[1]),
-  ).toEqual(OPEN_TO_ANYONE);
+  ).toEqual(Object.keys(OPEN_TO_ANYONE));
 });
 
 test("the OpenAPI document names every route, and each of its references resolves", async () => {
@@ -77,8 +93,11 @@ test.each(API_OPERATIONS)("$title has its guards, in order", async (operation) =
       "Content-Type must be application/json",
     ]);
   }
-  if (operation.access === "anyone")
-    return expect((await refusal(stranger, bare))[1]).not.toBe("Unauthorized");
+  if (operation.access === "anyone") {
+    const [status, error] = await refusal(stranger, bare);
+    expect(status, error).toBe(OPEN_TO_ANYONE[operation.route.split("/api/")[1]]);
+    return expect(error).not.toBe("Unauthorized");
+  }
   expect(await refusal(stranger, full, { authorization: `Bearer ${theirs.app.key}` })).toEqual([
     401,
     "Unauthorized",
@@ -92,13 +111,21 @@ test.each(API_OPERATIONS)("$title has its guards, in order", async (operation) =
   );
 });
 
-test.each(IN_ORGANIZATION)("$title shows and changes nothing of another organization", async (operation) => {
-  const { method, path, body, namesRow } = callOf(operation, theirs, product.provider.url);
-  const reply = await product.org.request(method, path, body);
-  const namesRowInBody = Object.values(theirs.ids).some((id) => JSON.stringify(body ?? {}).includes(id));
-  if (namesRow) expect(reply.status).toBe(404);
-  else if (namesRowInBody) expect([400, 404]).toContain(reply.status);
-  for (const id of [theirs.org.id, ...Object.values(theirs.ids)]) expect(reply.text).not.toContain(id);
+describe("with the ids of another organization", () => {
+  test.each(IN_ORGANIZATION)("$title shows and changes nothing of it", async (operation) => {
+    const { method, path, body, namesRow } = callOf(operation, theirs, product.provider.url);
+    const reply = await product.org.request(method, path, body);
+    const namesRowInBody = Object.values(theirs.ids).some((id) => JSON.stringify(body ?? {}).includes(id));
+    if (namesRow) expect(reply.status).toBe(404);
+    else if (namesRowInBody) expect([400, 404]).toContain(reply.status);
+    else expect(Object.keys(operation.replies), reply.text).toContain(String(reply.status));
+    for (const id of [theirs.org.id, ...Object.values(theirs.ids)]) expect(reply.text).not.toContain(id);
+  });
+
+  // A change that any call so far has made stays, so one look covers them all.
+  afterAll(async () => {
+    expect(await readTheirs(), "the other organization").toEqual(theirsAtFirst);
+  });
 });
 
 test("filters that name another organization's rows find nothing", async () => {
@@ -119,7 +146,9 @@ test("filters that name another organization's rows find nothing", async () => {
 test.each(IN_ORGANIZATION)(
   "$title answers as documented, and refuses an unknown field",
   async (operation) => {
-    const own = operation.route.startsWith("GET") ? theirs : await furnish(product.org, product.provider.url);
+    const own = operation.route.startsWith("GET")
+      ? theirs
+      : await furnish(product.org, product.provider.url, theirs.member.client);
     if (["update", "start"].includes(operation.action) || operation.route === "DELETE /api/ab-tests")
       own.running = await own.org.act(own.running, "clone");
     if (operation.action === "end_rollout") await own.org.act(own.running, "complete", { winner: "control" });
