@@ -4,8 +4,9 @@ import { beforeAll, expect, test } from "vitest";
 import { readReply } from "../support/dashboard-client";
 import { API_OPERATIONS, callOf, furnish } from "../support/furnished";
 import { HELLO, Organization, twoVariants } from "../support/organization";
-import { query } from "../support/postgres";
+import { hasPostgres } from "../support/postgres";
 import { useProduct } from "../support/product";
+import { clearThrottles } from "../support/seed";
 
 const product = useProduct();
 
@@ -62,17 +63,48 @@ const damaged = (good) =>
     .noBias(fc.tuple(fc.constantFrom(...pathsIn(good)), values))
     .map(([path, value]) => withValue(good, path, value));
 
-const fuzz = (arbitrary, numRuns, send) =>
-  fc.assert(
+/** Each reply must have one of the `expected` statuses. Gives those that came. */
+async function fuzz(arbitrary, numRuns, expected, send) {
+  const seen = new Set();
+  await fc.assert(
     fc.asyncProperty(arbitrary, async (value) => {
       const { status, text } = await send(value);
-      expect(status, text).toBeLessThan(500);
+      expect(expected, text).toContain(status);
+      seen.add(status);
     }),
-    { seed: 1, numRuns, endOnFailure: true },
+    { seed: 1, numRuns, endOnFailure: true, ignoreEqualValues: true },
   );
+  return seen;
+}
 
-let own;
+const documented = ({ replies }) => Object.keys(replies).map(Number);
+
+/** Refusals that a well-formed body may get, as its token, its password or a row that it names is wrong. */
+const REFUSALS = {
+  "POST /api/auth/sign-up": [403],
+  "POST /api/auth/sign-in": [401],
+  "POST /api/invitations/preview": [404],
+  "POST /api/invitations/accept": [404],
+  "POST /api/playground": [404],
+};
+
+// A 429 comes before the input is read, so it would show nothing. Only SQL can lift these limits.
+const isThrottled = ({ route }) =>
+  /^(POST|DELETE) \/api\/(ab-tests|auth\/sign-in|auth\/password)/.test(route);
+const OPERATIONS = API_OPERATIONS.filter((operation) => hasPostgres || !isThrottled(operation));
+
+/** Counts a test's calls, and forgets them before the tightest limit, ten, is reached. */
+function unthrottled(operation, send) {
+  let calls = 0;
+  return async (value) => {
+    if (isThrottled(operation) && calls++ % 10 === 0) await clearThrottles(product.server.databaseUrl);
+    return send(value);
+  };
+}
+
+let own, loggedBefore;
 beforeAll(async () => {
+  loggedBefore = product.server.output.length;
   own = await furnish(await Organization.create(product.owner), product.provider.url);
   await own.org.addModels(product.provider.url, "anthropic", { claude: {} });
   await own.org.patch("/organization", { credit_balance: 1e9, blocked_phrases: ["blocked"] });
@@ -88,22 +120,27 @@ beforeAll(async () => {
   });
 });
 
-test.each(API_OPERATIONS.filter(({ body }) => body))("no body gives $title a 500", async (operation) => {
-  const target = await furnish(product.org, product.provider.url);
+test.each(OPERATIONS.filter(({ body }) => body))("no body gives $title a 500", async (operation) => {
+  const target = await furnish(product.org, product.provider.url, own.member.client);
   if (operation.action === "update") target.running = await target.org.act(target.running, "clone");
   const { method, path, body } = callOf(operation, target, product.provider.url);
-  await fuzz(damaged(body), Math.min(150, 12 * pathsIn(body).length), async (value) => {
-    if (product.server.databaseUrl)
-      await query(product.server.databaseUrl, "DELETE FROM splitlane.throttles");
-    return target.org.request(
-      method,
-      path,
-      JSON.stringify(value?.name === "New" ? { ...value, name: randomUUID() } : value) ?? "",
-    );
-  });
+  const expected = [...documented(operation), 400, 409, ...(REFUSALS[operation.route] ?? [])];
+  const seen = await fuzz(
+    damaged(body),
+    Math.min(150, 12 * pathsIn(body).length),
+    expected,
+    unthrottled(operation, (value) =>
+      target.org.request(
+        method,
+        path,
+        JSON.stringify(value?.name === "New" ? { ...value, name: randomUUID() } : value) ?? "",
+      ),
+    ),
+  );
+  expect(seen).toContain(400);
 });
 
-test.each(API_OPERATIONS.filter(({ route }) => !route.includes("sign-out")))(
+test.each(OPERATIONS.filter(({ route }) => !route.includes("sign-out")))(
   "no query gives $title a 500",
   async (operation) => {
     const { method, path } = callOf(operation, own, product.provider.url);
@@ -111,7 +148,9 @@ test.each(API_OPERATIONS.filter(({ route }) => !route.includes("sign-out")))(
     await fuzz(
       fc.noBias(fc.tuple(fc.constantFrom(...names), values)),
       (method === "GET" ? 12 : 2) * names.length,
-      ([name, value]) => {
+      // An `orgId` may be well-formed and not the caller's, and a `testId` may name no test.
+      [...(method === "GET" ? documented(operation) : []), 400, 403, 404],
+      unthrottled(operation, ([name, value]) => {
         const url = new URL(own.org.url(path), product.server.url);
         url.searchParams.set(name, typeof value === "string" ? value : JSON.stringify(value));
         // A write gets a body that it refuses, so that the rows stay as they are.
@@ -120,7 +159,7 @@ test.each(API_OPERATIONS.filter(({ route }) => !route.includes("sign-out")))(
           url.pathname + url.search,
           method === "GET" ? undefined : { surprise: 1 },
         );
-      },
+      }),
     );
   },
 );
@@ -173,11 +212,15 @@ test.each(Object.keys(BODIES))("no body or query gives /v1%s a 500", async (path
   const bodies = fc.oneof(
     ...["large", "spare", "claude", "small"].map((model) => damaged({ model, ...BODIES[path] })),
   );
-  await fuzz(fc.tuple(bodies, fc.webQueryParameters()), 400, ([body, search]) =>
-    own.app.post(`${path}?${search}`, JSON.stringify(body) ?? ""),
+  const seen = await fuzz(
+    fc.tuple(bodies, fc.webQueryParameters()),
+    400,
+    [200, 400, 402, 404],
+    ([body, search]) => own.app.post(`${path}?${search}`, JSON.stringify(body) ?? ""),
   );
-  await fuzz(fc.uint8Array(), 30, (bytes) => own.app.post(path, bytes));
-  expect(product.server.output).not.toContain('"level":"error"');
+  expect([...seen]).toEqual(expect.arrayContaining([200, 400]));
+  await fuzz(fc.uint8Array(), 30, [400], (bytes) => own.app.post(path, bytes));
+  expect(product.server.output.slice(loggedBefore)).not.toContain('"level":"error"');
 });
 
 test("no body gives /v1/feedback a 500, and no name gives /v1/models one", async () => {
@@ -185,8 +228,11 @@ test("no body gives /v1/feedback a 500, and no name gives /v1/models one", async
     { metric: "thumbs_up", value: true, request_id: own.ids.requests },
     { metric: "sale", value: 3, unit: own.app.id, test_id: own.running.id },
   ];
-  await fuzz(damaged(items), 400, (body) => own.app.post("/feedback", JSON.stringify(body) ?? ""));
-  await fuzz(fc.oneof(fc.webSegment(), fc.constantFrom("%", "%00", "%ff")), 50, (name) =>
+  const seen = await fuzz(damaged(items), 400, [200, 400, 404], (body) =>
+    own.app.post("/feedback", JSON.stringify(body) ?? ""),
+  );
+  expect([...seen]).toEqual(expect.arrayContaining([200, 400]));
+  await fuzz(fc.oneof(fc.webSegment(), fc.constantFrom("%", "%00", "%ff")), 50, [200, 400, 404], (name) =>
     fetch(`${own.app.url}/v1/models/${name}`, { headers: { "x-api-key": own.app.key } }).then(readReply),
   );
 });
