@@ -1,9 +1,12 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumPath } from "./scripts/programs.mjs";
+import { chromiumPath, systemProgram } from "./scripts/programs.mjs";
+
+/** The build of Chromium that has no windows takes a fifth less time. */
+const browser = process.env.CHROMIUM_PATH ?? systemProgram("chromium-headless-shell") ?? chromiumPath();
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  workers: 2,
   // These only stop a test that is stuck. No test is about speed.
   timeout: 300_000,
   expect: { timeout: 30_000 },
@@ -12,6 +15,6 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromiumPath() ?? undefined },
+    launchOptions: { executablePath: browser ?? undefined },
   },
 });

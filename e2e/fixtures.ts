@@ -1,8 +1,9 @@
 import { test as base, expect } from "@playwright/test";
 import { signUp } from "../test/support/dashboard-client";
+import { withEmptyDatabase } from "../test/support/embedded-folder";
 import { startMockProvider } from "../test/support/mock-provider";
 import { Organization } from "../test/support/organization";
-import { startServer } from "../test/support/server";
+import { QUICK_START, scratchFolder, startServer } from "../test/support/server";
 
 /** Makes the browser the person behind `org`, looking at that organization. */
 export async function enter(page, org) {
@@ -17,7 +18,10 @@ export const test = base.extend({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const server = await startServer();
+      const server = await startServer({
+        env: { SPLITLANE_DATA_DIR: await withEmptyDatabase(scratchFolder()) },
+        nodeArgs: QUICK_START,
+      });
       await use(server);
       await server.remove();
     },

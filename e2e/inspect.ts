@@ -1,12 +1,14 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
 import { expect } from "./fixtures";
+
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
 
 /** Waits until the page has stopped loading, then checks it light and dark, wide and at 390 px. */
 export async function inspect(page, name) {
   await expect(page.getByRole("heading").first()).toBeVisible();
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
-  await page.evaluate(axe.source);
+  await page.evaluate(AXE);
   for (const [colorScheme, width] of [
     ["dark", 390],
     ["dark", 1280],

@@ -5,7 +5,7 @@ import { expect } from "./fixtures";
 import { PASSWORD } from "../test/support/dashboard-client";
 import { MOCK_TEXT } from "../test/support/mock-answers";
 import { Application, HELLO } from "../test/support/organization";
-import { scratchFolder, startServer } from "../test/support/server";
+import { QUICK_START, scratchFolder, startServer } from "../test/support/server";
 import { inParallel } from "../test/support/wait";
 import { test } from "./fixtures";
 import {
@@ -106,7 +106,7 @@ async function doTheJob(page, url, provider) {
 }
 
 test("the main job, from signing up to completing a test", async ({ page, provider }) => {
-  const server = await startServer({ cli: process.env.SPLITLANE_TEST_CLI });
+  const server = await startServer({ cli: process.env.SPLITLANE_TEST_CLI, nodeArgs: QUICK_START });
   await doTheJob(page, server.url, provider).finally(() => page.close().then(server.remove));
 });
 
