@@ -46,7 +46,7 @@ export type Gateway = ReturnType<typeof createGateway>;
 export function createGateway({ sql, vault, clock, spoolFolder, observers }: GatewayOptions) {
   const parts: PipelineParts = {
     agent: createOutboundAgent(),
-    admission: new Admission(sql),
+    admission: new Admission(sql, clock),
     recorder: new Recorder(sql, new Spool(spoolFolder)),
     countExclusion: exclusionCounter(sql),
     observers: [logCall, ...observers],

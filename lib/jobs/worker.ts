@@ -33,6 +33,7 @@ export class JobWorker {
   private polling: Promise<unknown> = Promise.resolve();
   /** The kinds of which the last claim got all that it asked for, so more may be due. */
   private readonly backlogs = new Set<JobKind>();
+  private runsBegun = 0;
   private stopped = false;
 
   constructor(
@@ -50,7 +51,12 @@ export class JobWorker {
 
   /** Resolves once nothing is due and nothing runs. */
   async runAllDue(): Promise<void> {
-    for (await this.poll(); this.runs.size > 0; await this.poll()) await this.runsEnded();
+    let begun;
+    do {
+      begun = this.runsBegun;
+      await this.runsEnded();
+      await this.poll();
+    } while (this.runsBegun > begun);
   }
 
   /** Starts nothing more, and waits for what runs. */
@@ -84,6 +90,7 @@ export class JobWorker {
       dueBy: msAfter(now, -(handler.standByMs ?? 0)),
     }));
     const claimed = await claimJobs(this.sql, wanted, msAfter(now, LEASE_MS));
+    this.runsBegun += claimed.length;
     for (const { kind, handler, count } of wanted) {
       const jobs = claimed.filter((job) => job.kind === kind);
       if (jobs.length === count) this.backlogs.add(kind);

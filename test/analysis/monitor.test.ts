@@ -2,7 +2,9 @@ import { createHmac } from "node:crypto";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { seedVisit, startCostTest, THIRD_OF_THE_PRICE, visit } from "../support/audience";
 import { respond, startMockProvider } from "../support/mock-provider";
+import { hasPostgres } from "../support/postgres";
 import { useProduct } from "../support/product";
+import { startServer } from "../support/server";
 import { failWith } from "../support/streams";
 import { until } from "../support/wait";
 
@@ -87,4 +89,27 @@ test("an outage pauses a test that has no safeguard on errors, and refused strea
   expect((await webhook.next("test.paused")).body).toMatchObject({ reason: "outage", variant: "challenger" });
   expect((await webhook.next("test.streams_refused")).body.test_id).toBe(running.id);
   expect((await org.read(running)).status).toBe("paused");
+});
+
+test.runIf(hasPostgres)("with no dashboard up, a gateway pauses the test and sends the webhook", async () => {
+  const webhook = await listenToWebhook();
+  provider.on("small", failWith(500));
+  const running = await startCostTest(org, { auto_pause: true, safeguards: [] });
+  const gateway = await startServer({
+    env: { DATABASE_URL: server.databaseUrl },
+    args: ["--only", "gateway"],
+    ownClock: true,
+  });
+  onTestFinished(() => gateway.remove().then(server.start));
+  await server.stop();
+
+  // Past the time by which the dashboard's own clock is ahead.
+  await gateway.passTime(3_600_000);
+  await visit(app.at(gateway.url), { users: 100 });
+  await gateway.passTime(BETWEEN_CHECKS_MS + 30_000);
+  await gateway.passTime(FIRST_RETRY_MS);
+  expect(webhook.delivered("test.paused")).toMatchObject([
+    { body: { test_id: running.id, reason: "outage" } },
+  ]);
+  expect((await app.at(gateway.url).chat("large", { user: "user-1" })).variant).toBeNull();
 });

@@ -1,18 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { OUTCOMES, PURPOSES } from "@/lib/call-rows/schema";
-import { sqlOn } from "@/lib/db/sql";
 import { Recorder } from "@/lib/gateway/recording/recorder";
 import { Spool } from "@/lib/gateway/recording/spool";
 import { writeEntries } from "@/lib/gateway/recording/write-entries";
 import { requestsWhere } from "@/lib/requests/rows";
 import { storable } from "@/lib/values/storable-text";
-import { openDatabase } from "@/server/database";
-import { databaseEnv, DATABASES } from "../support/product";
-import { scratchFolder } from "../support/server";
+import { useDatabase } from "../support/database";
+import { insertOrganization } from "../support/entries";
+import { DATABASES } from "../support/product";
 
 const VALUES = {
   uuid: fc.noBias(fc.uuid()),
@@ -27,12 +26,11 @@ const VALUES = {
 };
 
 describe.each(DATABASES)("on the %s database", (kind) => {
-  const dataDir = scratchFolder();
-  let database, sql, anyRow;
+  const database = useDatabase(kind);
+  let dataDir, sql, anyRow;
 
   beforeAll(async () => {
-    database = await openDatabase({ dataDir, databaseUrl: (await databaseEnv(kind)).DATABASE_URL });
-    sql = sqlOn(database.pool);
+    ({ dataDir, sql } = database);
     const columns = await sql.query(
       "SELECT column_name, udt_name, is_nullable FROM information_schema.columns WHERE table_schema = 'splitlane' AND table_name = 'requests'",
     );
@@ -45,11 +43,6 @@ describe.each(DATABASES)("on the %s database", (kind) => {
       ),
       { noNullPrototype: true },
     );
-  });
-  afterAll(async () => {
-    await database?.close();
-
-    rmSync(dataDir, { recursive: true });
   });
 
   const entriesOf = (rows) => rows.map((row) => ({ row, settlement: null }));
@@ -98,13 +91,7 @@ describe.each(DATABASES)("on the %s database", (kind) => {
   });
 
   test("a batch that is partly there already charges only its new calls", async () => {
-    const orgId = randomUUID();
-    for (const insert of [
-      "users (id, email) VALUES ($1, 'owner@example.test')",
-      "organizations (id, name) VALUES ($1, 'Shop')",
-      "organization_billing (organization_id, owner_user_id, credit_balance_nanos) VALUES ($1, $1, 1000)",
-    ])
-      await sql.query(`INSERT INTO splitlane.${insert}`, [orgId]);
+    const orgId = await insertOrganization(sql, 1000);
     const [first, second] = sampleRows(2, { organization_id: orgId }).map((row, index) => ({
       row,
       settlement: {

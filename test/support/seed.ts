@@ -1,13 +1,13 @@
 // Every statement that changes rows straight in the database to set a scene, for tests and for the benchmark.
+import { requestIdAt } from "@/lib/call-rows/ids";
 import { assign } from "@/lib/gateway/selection/assign";
-import { requestIdAt } from "@/lib/requests/ids";
 import { query } from "./postgres";
 
 /** Stores the rows of `select`, and queues them for the totals as the gateway would. $1 is the organization. */
 const record = (select, columns = "") => `
-  WITH inserted AS (INSERT INTO splitlane.requests ${columns} ${select} RETURNING id)
-  INSERT INTO splitlane.pending_batches (organization_id, request_ids)
-  SELECT $1, array_agg(id) FROM (SELECT id, (row_number() OVER () - 1) / 10000 AS batch FROM inserted) numbered GROUP BY batch ORDER BY batch`;
+  WITH inserted AS (INSERT INTO splitlane.requests ${columns} ${select} RETURNING id, unit_digest)
+  INSERT INTO splitlane.pending_batches (organization_id, request_ids, unit_digests)
+  SELECT $1, array_agg(id), array_remove(array_agg(unit_digest), NULL) FROM (SELECT *, (row_number() OVER () - 1) / 10000 AS batch FROM inserted) numbered GROUP BY batch ORDER BY batch`;
 
 const COPIES = record(`
   SELECT copy.* FROM splitlane.requests original
@@ -36,8 +36,6 @@ export async function copyCalls(databaseUrl, running, originals, users) {
     };
   });
   await query(databaseUrl, COPIES, [running.organization_id, originals, JSON.stringify(changes)]);
-  // Until it has seen these rows, the planner scans them all for each item of feedback.
-  await query(databaseUrl, "ANALYZE splitlane.requests");
   return changes.map(({ id, variant_name, unit }) => ({ id, variant: variant_name, user: unit }));
 }
 
@@ -45,14 +43,14 @@ export async function copyCalls(databaseUrl, running, originals, users) {
 const SIMULATED = record(
   `SELECT $1, (lpad(to_hex(ms), 12, '0') || '7' || right(md5(n::text), 19))::uuid, to_timestamp(ms / 1000.0), ($3::uuid[])[1 + person % cardinality($3::uuid[])], $4,
       $2::uuid, encode(substr(hash, 1, 16), 'hex')::uuid, unit, unit, CASE WHEN on_control THEN 'control' ELSE 'challenger' END, 'large',
-      CASE WHEN on_control THEN 'large' ELSE 'small' END, '/v1/chat/completions', 'success', 200, true, false, false, false, false,
+      CASE WHEN on_control THEN 'large' ELSE 'small' END, '/v1/chat/completions', 'success', 200, true, false, false, false,
       200 + n % 1801, 100 + n % 1009, 50, 0, 0, (100 + n % 1009 + 200) * CASE WHEN on_control THEN 2500 ELSE 150 END, 'stop', 'chatcmpl-' || md5(n::text)::uuid
     FROM generate_series($5::bigint, $6::bigint) n,
       LATERAL (SELECT ($7::float8 + n * $8::float8)::bigint AS ms, n * 7919 % $9 AS person, 'user-' || n * 7919 % $9 AS unit) a,
       LATERAL (SELECT sha256(convert_to($2::text || ':' || unit, 'UTF8')) AS hash OFFSET 0) b,
       LATERAL (SELECT get_byte(hash, 16) < 128 AS on_control) c`,
   `(organization_id, id, created_at, key_id, user_id, test_id, unit_digest, unit, end_user, variant_name, requested_model, served_model,
-      endpoint, outcome, status_code, success, streamed, fallback, playground, incomplete, latency_ms, input_tokens, output_tokens,
+      endpoint, outcome, status_code, success, streamed, fallback, incomplete, latency_ms, input_tokens, output_tokens,
       cache_read_tokens, cache_write_tokens, cost_nanos, finish_reason, provider_response_id)`,
 );
 
@@ -71,7 +69,12 @@ export const simulateCalls = (databaseUrl, running, { keyIds, userId, first, las
   ]);
 
 export const backdateStart = (databaseUrl, running, startedAt) =>
-  query(databaseUrl, "UPDATE splitlane.ab_tests SET started_at = $2 WHERE id = $1", [running.id, startedAt]);
+  query(
+    databaseUrl,
+    `WITH period AS (UPDATE splitlane.active_periods SET started_at = $2 WHERE test_id = $1)
+     UPDATE splitlane.ab_tests SET started_at = $2 WHERE id = $1`,
+    [running.id, startedAt],
+  );
 
 export const clearThrottles = (databaseUrl) => query(databaseUrl, "DELETE FROM splitlane.throttles");
 

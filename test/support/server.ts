@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { until } from "./wait";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const CLOCKED_CLI = join(CLI, "../script-clocked-server.js");
 export const SETUP_TOKEN = "set-up-token-for-tests";
 export const SECRET = "a-secret-that-only-tests-use";
 
@@ -49,6 +49,7 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
     ...env,
   };
   let child;
+  let aheadMs = 0;
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
 
   const server = {
@@ -68,9 +69,9 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
     },
     async start() {
       const from = server.output.length;
-      child = spawn(process.execPath, [...nodeArgs, cli, "start", ...args], {
-        env: cleanEnv(settings),
-        stdio: "pipe",
+      child = spawn(process.execPath, [...nodeArgs, ownClock ? CLOCKED_CLI : cli, "start", ...args], {
+        env: cleanEnv({ ...settings, CLOCK_AHEAD_MS: String(aheadMs) }),
+        stdio: ["pipe", "pipe", "pipe", ...(ownClock ? ["ipc"] : [])],
       });
       for (const stream of [child.stdout, child.stderr])
         stream.on("data", (chunk) => (server.output += chunk));
@@ -83,7 +84,9 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
     /** Moves the server's clock forward, and runs the background jobs that are then due to their end. */
     async passTime(ms) {
       if (!ownClock) throw new Error("Only a server that was started with ownClock can pass time");
-      await sleep(ms);
+      aheadMs += ms;
+      child.send({ aheadMs });
+      await once(child, "message");
     },
     /** Gives the exit code. */
     async stop(signal = "SIGTERM") {

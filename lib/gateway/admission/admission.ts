@@ -1,14 +1,24 @@
-import { argumentsOf, arraysOf, bigint, nullable, parametersOf, type RowOf, uuid } from "@/lib/db/columns";
+import {
+  argumentsOf,
+  arraysOf,
+  bigint,
+  nullable,
+  parametersOf,
+  type RowOf,
+  time,
+  uuid,
+} from "@/lib/db/columns";
 import { isLockTimeout } from "@/lib/db/errors";
 import { OrganizationBatcher } from "@/lib/db/organization-batcher";
 import type { Sql } from "@/lib/db/sql";
 import { GatewayError, unavailable } from "@/lib/http/gateway-error";
+import { type Clock, msAfter } from "@/lib/system/clock";
 import { plainDollars } from "@/lib/values/money";
 import type { Caller } from "../callers/config";
 import type { Reservation } from "../planning/estimate";
 
 /** A hold that is not renewed for this long was left by a crash. */
-const HOLD_SECONDS = 30;
+const HOLD_MS = 30_000;
 
 const ADMISSION_COLUMNS = {
   request_id: uuid,
@@ -22,7 +32,7 @@ type AdmissionRow = RowOf<typeof ADMISSION_COLUMNS>;
 /** Fills the `{{…}}` in admit_calls.sql. */
 export const ADMISSION_SQL = { admission_parameters: parametersOf(ADMISSION_COLUMNS) };
 
-const ADMIT = `SELECT * FROM splitlane.admit_calls(${HOLD_SECONDS}, ${argumentsOf(ADMISSION_COLUMNS)})`;
+const ADMIT = `SELECT * FROM splitlane.admit_calls(${argumentsOf({ ...ADMISSION_COLUMNS, holds_expire_at: time })})`;
 
 interface Decision {
   call_id: string;
@@ -63,7 +73,7 @@ const releaseWhere = (condition: string) => `
   ))`;
 
 const RENEW = `
-  UPDATE splitlane.holds SET expires_at = now() + make_interval(secs => ${HOLD_SECONDS})
+  UPDATE splitlane.holds SET expires_at = $2
   WHERE request_id = ANY (ARRAY(SELECT request_id FROM splitlane.holds WHERE request_id = ANY ($1) FOR UPDATE SKIP LOCKED))`;
 
 /** Rate limits and holds, decided by the database so that they hold across processes. */
@@ -71,12 +81,22 @@ export class Admission {
   private readonly liveHolds = new Set<string>();
 
   private readonly batcher = new OrganizationBatcher(async (calls: AdmissionRow[]) => {
-    const rows = await this.sql.query<Decision>(ADMIT, arraysOf(ADMISSION_COLUMNS, calls));
+    const rows = await this.sql.query<Decision>(ADMIT, [
+      ...arraysOf(ADMISSION_COLUMNS, calls),
+      this.expiry(),
+    ]);
     const decisions = new Map(rows.map((row) => [row.call_id, row]));
     return calls.map(({ request_id }) => decisions.get(request_id));
   });
 
-  constructor(private readonly sql: Sql) {}
+  constructor(
+    private readonly sql: Sql,
+    private readonly clock: Clock,
+  ) {}
+
+  private expiry(): Date {
+    return msAfter(this.clock.now(), HOLD_MS);
+  }
 
   async admit(requestId: string, caller: Caller, reservation: Reservation): Promise<Ticket> {
     const holds = (caller.config.hasBalance || caller.hasBudget) && reservation.holdNanos > 0;
@@ -107,17 +127,19 @@ export class Admission {
 
   /** Keeps the holds of this process's open calls from expiring. */
   async renewHolds(): Promise<void> {
-    if (this.liveHolds.size > 0) await this.sql.query(RENEW, [[...this.liveHolds]]);
+    if (this.liveHolds.size > 0) await this.sql.query(RENEW, [[...this.liveHolds], this.expiry()]);
   }
 
   /** Releases the holds that nobody has renewed. Those of an organization whose account is locked wait for next time. */
   async releaseExpiredHolds(): Promise<void> {
+    const now = this.clock.now();
     const owners = await this.sql.query<{ id: string }>(
-      "SELECT DISTINCT organization_id AS id FROM splitlane.holds WHERE expires_at < now()",
+      "SELECT DISTINCT organization_id AS id FROM splitlane.holds WHERE expires_at < $1",
+      [now],
     );
     for (const { id } of owners) {
       await this.sql
-        .query(releaseWhere("organization_id = $1 AND expires_at < now()"), [id])
+        .query(releaseWhere("organization_id = $1 AND expires_at < $2"), [id, now])
         .catch((error: unknown) => {
           if (!isLockTimeout(error)) throw error;
         });

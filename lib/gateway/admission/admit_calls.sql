@@ -2,7 +2,7 @@
 --
 -- A function keeps its plans for as long as the connection lives, and a plan made while a table was
 -- empty would go on scanning it. Hence the settings, here and elsewhere, that leave only look-ups by index.
-CREATE OR REPLACE FUNCTION admit_calls(hold_seconds int, {{admission_parameters}})
+CREATE OR REPLACE FUNCTION admit_calls(holds_expire_at timestamptz, {{admission_parameters}})
 RETURNS TABLE (call_id uuid, refusal text, minute_start_ms bigint, retry_seconds int)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
@@ -73,6 +73,6 @@ BEGIN
     WHERE b.organization_id = a.organization_id AND a.held > 0
   )
   INSERT INTO splitlane.holds (request_id, organization_id, key_id, amount_nanos, expires_at)
-  SELECT a.request_id, a.organization_id, a.key_id, a.hold_nanos, now() + make_interval(secs => hold_seconds)
+  SELECT a.request_id, a.organization_id, a.key_id, a.hold_nanos, holds_expire_at
   FROM unnest(admitted) a WHERE a.hold_nanos > 0;
 END $$;
