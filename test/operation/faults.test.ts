@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest"
 import { ledger, settled, useCluster } from "../support/cluster";
 import { expectRecorded, startLoad } from "../support/load";
 import { answerFor, sse } from "../support/mock-answers";
-import { respond } from "../support/mock-provider";
+import { EVENT_STREAM, respond } from "../support/mock-provider";
 import { HELLO, twoVariants } from "../support/organization";
 import { hasPostgres, query } from "../support/postgres";
 import { runCli } from "../support/server";
@@ -204,14 +204,18 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
 
   test("when a caller reads slowly or never", async () => {
     const text = `${"x".repeat(64 * 1024)} `.repeat(400);
-    for (const model of ["odd", "hasty"])
-      provider.on(model, (call, response) => respond(response, answerFor(call, { text })));
+    // Made beforehand, so that none of the model's time goes on it.
+    const events = answerFor({ path: "/v1/chat/completions", body: { stream: true } }, { text });
+    const bytes = Buffer.from(events.map((event) => sse(event)).join(""));
+    await org.addModels(provider.url, "openai", { unread: { timeout_ms: 4000 } });
+    for (const model of ["odd", "unread"])
+      provider.on(model, (_call, response) => response.writeHead(200, EVENT_STREAM).end(bytes));
     const [slow, never] = await Promise.all(
-      ["odd", "hasty"].map((model) =>
+      ["odd", "unread"].map((model) =>
         apps[0].fetch("/chat/completions", { model, messages: HELLO, stream: true }),
       ),
     );
-    await until("the unread call is given up", async () => (await oddRows("hasty")).length > 0);
+    await until("the unread call is given up", async () => (await oddRows("unread")).length > 0);
     expect(await oddRows()).toEqual([]);
     expect((await slow.text()).length).toBeGreaterThan(text.length);
     expect(await oddRows()).toMatchObject([{ outcome: "success" }]);
