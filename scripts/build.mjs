@@ -77,6 +77,15 @@ export async function bundle(entryPoints) {
   });
 }
 
+/** Next reaches a package that it leaves out of its bundle through a symbolic link, which `npm pack` drops. */
+function refuseLinkedPackages() {
+  const links = join(root, ".next/node_modules");
+  if (!existsSync(links)) return;
+  throw new Error(
+    `The dashboard imports ${readdirSync(links).join(", ")}, which a packed copy would lack. Pass it in as a service, or list it in transpilePackages`,
+  );
+}
+
 export async function ensureBuilt({ dashboard }) {
   if (!packagesAreCurrent()) runQuietly("npm", ["ci", "--include=dev", "--ignore-scripts"]);
 
@@ -101,9 +110,10 @@ export async function ensureBuilt({ dashboard }) {
     "lib",
     "public",
   ];
-  await whenStale(".next", inputs, () =>
-    runQuietly(process.execPath, ["node_modules/next/dist/bin/next", "build"]),
-  );
+  await whenStale(".next", inputs, () => {
+    runQuietly(process.execPath, ["node_modules/next/dist/bin/next", "build"]);
+    refuseLinkedPackages();
+  });
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await ensureBuilt({ dashboard: true });

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Command } from "./commands/command";
-import { packagePath } from "./package-root";
+import { packagePath, packageVersion } from "./package-root";
 import { reasonOf, StartupError } from "./startup-error";
 import { tuneEngine } from "./tune-engine";
 
@@ -55,9 +54,6 @@ const HELP = [
   `Settings come from environment variables: see ${packagePath("docs/configuration.md")}`,
 ].join("\n");
 
-const version = () =>
-  (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
-
 function parse({ options, argument, usage }: Command, args: string[]) {
   try {
     const parsed = parseArgs({ args, options, allowPositionals: argument !== undefined });
@@ -72,7 +68,7 @@ function parse({ options, argument, usage }: Command, args: string[]) {
 async function main([name, ...args]: string[]): Promise<void> {
   if (name === undefined || [name, ...args].some((arg) => ["--help", "-h"].includes(arg)) || name === "help")
     return console.log(HELP);
-  if (name === "--version" || name === "-v") return console.log(version());
+  if (name === "--version" || name === "-v") return console.log(packageVersion());
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw new StartupError(`Unknown command "${name}". Try splitlane --help`);
   const parsed = parse(command, args);

@@ -5,7 +5,7 @@ import { type JobHandler, JobWorker } from "@/lib/jobs/worker";
 import { noticeDelivery } from "@/lib/monitor/webhook";
 import { createOutboundAgent } from "@/lib/network/outbound";
 import type { Services } from "@/lib/services/services";
-import { foldAllTotals } from "@/lib/totals/fold";
+import { foldAllTotals } from "@/lib/totals/fold-all";
 import { pruneTotals } from "@/lib/totals/prune";
 
 /** A process without a dashboard has to load Prisma to check a test, so it first leaves that to others. */

@@ -9,7 +9,7 @@ import { ENTRY_SQL } from "@/lib/gateway/recording/write-entries";
 import { MEASURED_METRICS } from "@/lib/metrics/built-in";
 import { codeOf } from "@/lib/system/error-code";
 import { metricSql } from "@/lib/totals/metric-sql";
-import { packagePath } from "./package-root";
+import { packagePath, packageVersion } from "./package-root";
 
 /** What `{{name}}` stands for in a file. These are made from the lists of columns and metrics. */
 export const SQL_PARTS: Record<string, string> = {
@@ -18,7 +18,7 @@ export const SQL_PARTS: Record<string, string> = {
   ...metricSql(MEASURED_METRICS),
 };
 
-/** Starts the comment on each installed routine, and is followed by the hash of its text. */
+/** Starts the comment on each installed routine, and is followed by a version and a hash. */
 const MARK = "splitlane routine ";
 const CANNOT_REPLACE = "42P13";
 
@@ -43,6 +43,8 @@ export async function readRoutines(parts = SQL_PARTS): Promise<Routines> {
   return routines;
 }
 
+const namesIn = (sql: string) => Array.from(sql.matchAll(/splitlane\.(\w+)/g), ([, name = ""]) => name);
+
 /** Each name comes after the routines that its text uses. */
 function inOrderOfUse(routines: Routines): Set<string> {
   const seen = new Set<string>();
@@ -51,7 +53,7 @@ function inOrderOfUse(routines: Routines): Set<string> {
     const sql = routines.get(name);
     if (sql === undefined || seen.has(name)) return;
     seen.add(name);
-    for (const [, used = ""] of sql.matchAll(/splitlane\.(\w+)/g)) visit(used);
+    for (const used of namesIn(sql)) visit(used);
     ordered.add(name);
   }
   for (const name of routines.keys()) visit(name);
@@ -94,33 +96,70 @@ async function replace(client: pg.ClientBase, sql: string, earlier: Installed[])
   });
 }
 
-/** Makes the database's routines equal to these. Call it under the migration lock. Gives the names that it installed. */
-export async function installRoutines(client: pg.ClientBase, routines: Routines): Promise<string[]> {
+/** The version that installed a routine, and the hash of its text. Both are empty for a function of someone else's. */
+function markOf({ comment }: Installed): { version: string; hash: string } {
+  const [version = "", hash = ""] = comment?.startsWith(MARK) ? comment.slice(MARK.length).split(" ") : [];
+  return { version, hash };
+}
+
+/** A connection keeps the ids of the types in a function's body, so a function has to be replaced along with them. */
+function hashOf(sql: string, routines: Routines): string {
+  const types = namesIn(sql)
+    .map((name) => routines.get(name) ?? "")
+    .filter((used) => used.includes("CREATE TYPE"));
+  return hash("sha256", sql + types.join(""));
+}
+
+async function install(
+  client: pg.ClientBase,
+  name: string,
+  sql: string,
+  earlier: Installed[],
+): Promise<Installed> {
+  await replace(client, sql, earlier);
+  const versions = (await listInstalled(client)).filter((each) => each.name === name);
+  // A function with other parameters is a second one of the same name, and then the first has to go.
+  const current =
+    versions.find(({ object }) => !earlier.some((each) => each.object === object)) ?? versions[0];
+  if (!current) throw new Error(`${name}.sql makes no function or type of that name`);
+  await drop(
+    client,
+    versions.filter((each) => each !== current),
+  );
+  return current;
+}
+
+/**
+ * Makes the database's routines equal to these, unless a later version has installed its own, which
+ * serve this one too. Call it under the migration lock. Gives the names that it installed.
+ */
+export async function installRoutines(
+  client: pg.ClientBase,
+  routines: Routines,
+  version = packageVersion(),
+): Promise<string[]> {
   let installed = await listInstalled(client);
+  if (installed.some((each) => markOf(each).version.localeCompare(version, "en", { numeric: true }) > 0))
+    return [];
+
   const changed: string[] = [];
   for (const name of inOrderOfUse(routines)) {
     const sql = routines.get(name) ?? "";
-    const mark = MARK + hash("sha256", sql);
+    const wanted = hashOf(sql, routines);
     const earlier = installed.filter((each) => each.name === name);
-    if (earlier.length === 1 && earlier[0]?.comment === mark) continue;
-
-    await replace(client, sql, earlier);
-    const versions = (await listInstalled(client)).filter((each) => each.name === name);
-    // A function with other parameters is a second one of the same name, and then the first has to go.
-    const current =
-      versions.find(({ object }) => !earlier.some((each) => each.object === object)) ?? versions[0];
-    if (!current) throw new Error(`${name}.sql makes no function or type of that name`);
-    await drop(
-      client,
-      versions.filter((each) => each !== current),
-    );
-    await client.query(`COMMENT ON ${current.object} IS '${mark}'`);
-    installed = await listInstalled(client);
-    changed.push(name);
+    let current = earlier.length === 1 ? earlier.find((each) => markOf(each).hash === wanted) : undefined;
+    const mark = `${MARK}${version} ${wanted}`;
+    if (current?.comment === mark) continue;
+    if (!current) {
+      current = await install(client, name, sql, earlier);
+      installed = await listInstalled(client);
+      changed.push(name);
+    }
+    await client.query(`COMMENT ON ${current.object} IS ${client.escapeLiteral(mark)}`);
   }
   await drop(
     client,
-    installed.filter(({ name, comment }) => comment?.startsWith(MARK) && !routines.has(name)),
+    installed.filter((each) => markOf(each).hash && !routines.has(each.name)),
   );
   return changed;
 }

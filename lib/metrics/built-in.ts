@@ -4,6 +4,8 @@ import type { MetricDefinition } from "./definition";
 export interface MeasuredMetric extends Pick<MetricDefinition, "name" | "label" | "kind" | "displayUnit"> {
   /** `request` is a mean over calls. `unit` is a mean over units, of each one's sum. */
   scope: MetricDefinition["scope"];
+  /** The default is `lower`. */
+  better?: MetricDefinition["better"];
   /** SQL for one call's value, as a whole number, on its row of `requests`. Null means that it has none. */
   value: string;
   /** The columns of `unit_totals` for a unit's sum and count of those values. Metrics may share them. */
@@ -79,8 +81,8 @@ export const MEASURED_METRICS: readonly MeasuredMetric[] = [
 
 export const BUILT_IN_METRICS: readonly MetricDefinition[] = [
   ...MEASURED_METRICS.map(({ value, storage, defaultMargin, ...metric }): MetricDefinition => ({
-    ...metric,
     better: "lower",
+    ...metric,
     missing: "ignore",
     feedback: false,
   })),

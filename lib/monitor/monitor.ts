@@ -9,10 +9,12 @@ import { changeOrganization } from "@/lib/services/changes";
 import type { Scope } from "@/lib/services/services";
 import { isLive, takesCalls } from "@/lib/stored-tests/lifecycle";
 import { findTests, requireTest, type TestRow } from "@/lib/stored-tests/rows";
+import { foldUnlessBusy } from "@/lib/totals/fold";
 import { note, type Notice, wasNoted } from "./notices";
 import { findOutages, type Outage } from "./outages";
 
 const CHECK_EVERY_MS = 10_000;
+const WHEN_BUSY_MS = 1000;
 
 const DECISIVE: VerdictStatus[] = ["winner", "control_wins", "harmful", "broken_split"];
 
@@ -75,7 +77,9 @@ function noticesAbout(test: TestRow, verdict: Verdict, outages: Outage[], { excl
 
 /** The job `check_test`. Gives the time until the next check, or null once the test is no longer live. */
 export async function checkTest(org: Scope, id: string): Promise<number | null> {
-  const { prisma } = org.services;
+  const { prisma, sql } = org.services;
+  // Waiting for this organization's totals would keep the checks of all others waiting too.
+  if (!(await foldUnlessBusy(sql, org.id))) return WHEN_BUSY_MS;
   const [test] = await findTests(prisma, org.id, { id });
   if (!test) return null;
   // A test that version 0.1.0 completed has no stored analysis until this first look at it.

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isLockTimeout } from "@/lib/db/errors";
 import type { Sql } from "@/lib/db/sql";
 import { ApiError } from "@/lib/http/api-error";
-import { log } from "@/lib/system/log";
 
 /** How long a read waits for totals that someone else has locked. */
 const WAIT_MS = 30_000;
@@ -24,8 +23,12 @@ const BACKLOGS = `
     FROM splitlane.organizations o WHERE $1::uuid IS NULL OR o.id = $1 OFFSET 0
   ) queues WHERE coalesce(last_batch, last_feedback) IS NOT NULL`;
 
+/** Of one organization, or of all. One with nothing queued is left out. */
+export const readBacklogs = (sql: Sql, orgId: string | null): Promise<Backlog[]> =>
+  sql.query(BACKLOGS, [orgId]);
+
 /** Says whether it got through. It does not wait for a lock, so it never keeps a connection from others for long. */
-async function tryToFold(sql: Sql, { id, last_batch, last_feedback }: Backlog): Promise<boolean> {
+export async function tryToFold(sql: Sql, { id, last_batch, last_feedback }: Backlog): Promise<boolean> {
   try {
     for (;;) {
       const [page] = await sql.query<{ state: "done" | "more" | "busy" }>(
@@ -42,7 +45,7 @@ async function tryToFold(sql: Sql, { id, last_batch, last_feedback }: Backlog): 
 
 /** Brings an organization's totals up to date with all that was committed before now. Every read of them does this first. */
 export async function foldTotals(sql: Sql, orgId: string): Promise<void> {
-  const [backlog] = await sql.query<Backlog>(BACKLOGS, [orgId]);
+  const [backlog] = await readBacklogs(sql, orgId);
   if (!backlog) return;
   const deadline = performance.now() + WAIT_MS;
   for (
@@ -59,16 +62,8 @@ export async function foldTotals(sql: Sql, orgId: string): Promise<void> {
   }
 }
 
-/**
- * Keeps the queues short, so that a read never has much to fold. An organization whose totals are
- * locked, or whose fold fails, is passed over. Says whether anything was queued.
- */
-export async function foldAllTotals(sql: Sql): Promise<boolean> {
-  const backlogs = await sql.query<Backlog>(BACKLOGS, [null]);
-  for (const backlog of backlogs) {
-    await tryToFold(sql, backlog).catch((err: unknown) =>
-      log.error({ err, orgId: backlog.id }, "An organization's totals could not be folded"),
-    );
-  }
-  return backlogs.length > 0;
+/** As `foldTotals`, for background work: it says whether it got through, and does not wait. */
+export async function foldUnlessBusy(sql: Sql, orgId: string): Promise<boolean> {
+  const [backlog] = await readBacklogs(sql, orgId);
+  return !backlog || tryToFold(sql, backlog);
 }

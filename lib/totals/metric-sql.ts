@@ -4,9 +4,9 @@ import type { MeasuredMetric } from "@/lib/metrics/built-in";
 const list = (items: string[]) => items.join(", ");
 
 // A unit's Y and M, on its row `u`.
-const yOf = ({ storage }: MeasuredMetric) => `u.${storage.sum}`;
+const yOf = ({ storage }: MeasuredMetric) => `u.${storage.sum}::bigint`;
 const mOf = ({ storage, scope }: MeasuredMetric) =>
-  scope === "unit" ? `least(u.${storage.count}, 1)` : `u.${storage.count}`;
+  scope === "unit" ? `least(u.${storage.count}::bigint, 1)` : `u.${storage.count}::bigint`;
 
 /** The sums that a variant keeps of a metric, in the order of the columns of `metric_sums`. */
 function sumsOf(metric: MeasuredMetric): Record<string, string> {

@@ -86,6 +86,14 @@ describe.skipIf(!hasPostgres)("while another organization is locked", () => {
     await expectServed(other);
     await expectCounted(other);
 
+    // More checks than the monitor has places, all of them due before the other organization's.
+    for (let count = 0; count < 5; count++) await startCostTest(locked.org);
+    const later = await startCostTest(other.org);
+    await until(
+      "the other's test is checked",
+      async () => (await other.org.read(later, "history")).length > 0,
+    );
+
     await release();
     expect(new Set((await reads).map(({ total }) => total))).toEqual(new Set([22]));
   });

@@ -43,6 +43,25 @@ describe.each(DATABASES)("on the %s database", (kind) => {
       expect(await sql.query("SELECT FROM pg_proc WHERE proname = 'probe'")).toEqual([]);
     }));
 
+  test("a changed type is installed with every function that uses it, so an open connection goes on working", () =>
+    undone(async (client, sql) => {
+      const charged = () => entryOf(randomUUID(), {}, { charge_nanos: 1, extra_tokens: 0, minute_start: 0 });
+      await writeEntries(sql, [charged()]);
+      const routines = await readRoutines();
+      routines.set("settlement", `-- Edited\n${routines.get("settlement")}`);
+      expect(await installRoutines(client, routines)).toEqual(["settlement", "settle_calls", "record_calls"]);
+      await writeEntries(sql, [charged()]);
+    }));
+
+  test("an older version leaves a newer one's functions alone", () =>
+    undone(async (client, sql) => {
+      const routines = await readRoutines();
+      const newer = new Map(routines).set("probe", "CREATE OR REPLACE FUNCTION probe() RETURNS int RETURN 1");
+      expect(await installRoutines(client, newer, "9.10.0")).toEqual(["probe"]);
+      await installRoutines(client, routines, "9.9.0");
+      expect(await sql.query("SELECT splitlane.probe()")).toEqual([{ probe: 1 }]);
+    }));
+
   test("a new metric takes one entry and its columns", () =>
     undone(async (client, sql) => {
       await client.query("ALTER TABLE unit_totals ADD streams bigint NOT NULL DEFAULT 0");

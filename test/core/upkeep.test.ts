@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { pruneThrottles } from "@/lib/auth/throttle";
 import { Admission } from "@/lib/gateway/admission/admission";
 import { writeEntries } from "@/lib/gateway/recording/write-entries";
-import { foldAllTotals } from "@/lib/totals/fold";
+import { foldAllTotals } from "@/lib/totals/fold-all";
 import { pruneTotals } from "@/lib/totals/prune";
 import { stoppedClock, useDatabase } from "../support/database";
 import { entryOf, insertOrganization } from "../support/entries";

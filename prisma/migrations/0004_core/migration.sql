@@ -91,12 +91,12 @@ ALTER TABLE "active_periods" ADD CONSTRAINT "active_periods_test_id_fkey" FOREIG
 
 -- The periods so far come from the audit trail. A test that took over from a stopped one began stopped.
 WITH switches AS (
-  SELECT organization_id, test_id, created_at AS at, action = 'start' AS active FROM "audit_events" WHERE action IN ('start', 'pause')
+  SELECT organization_id, test_id, created_at AS at, action, action <> 'pause' AS active FROM "audit_events" WHERE action IN ('start', 'pause', 'freeze')
 ), events AS (
   SELECT test_id, at, active, 1 AS turn FROM switches
   UNION ALL
   SELECT t.id, t.started_at, t.previous_test_id IS NULL OR NOT coalesce(
-    (SELECT s.active FROM switches s WHERE s.organization_id = t.organization_id AND s.test_id = t.id ORDER BY s.at LIMIT 1),
+    (SELECT s.action = 'start' FROM switches s WHERE s.organization_id = t.organization_id AND s.test_id = t.id ORDER BY s.at LIMIT 1),
     t.status = 'paused' AND NOT t.frozen
   ), 0 FROM "ab_tests" t WHERE t.started_at IS NOT NULL
 ), spans AS (
