@@ -21,6 +21,8 @@ export default defineConfig({
     maxWorkers: 2,
     // A worker keeps its modules, and with them its server, from one file to the next.
     isolate: false,
+    // Tests open the embedded database for moments, and optimizing its code would take longer than they do.
+    execArgv: ["--liftoff-only"],
     sequence: { sequencer: SlowFilesFirst },
     projects: [
       { extends: true, test: { name: "unit", include: ["{lib,components,server}/**/*.test.ts"] } },

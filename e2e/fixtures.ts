@@ -3,6 +3,7 @@ import { signUp } from "../test/support/dashboard-client";
 import { withEmptyDatabase } from "../test/support/embedded-folder";
 import { startMockProvider } from "../test/support/mock-provider";
 import { Organization } from "../test/support/organization";
+import { hasPostgres, startPostgres } from "../test/support/postgres";
 import { QUICK_START, scratchFolder, startServer } from "../test/support/server";
 
 /** Makes the browser the person behind `org`, looking at that organization. */
@@ -18,12 +19,17 @@ export const test = base.extend({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
+      // PostgreSQL is quicker. The test of the main job has a server of its own, on the embedded database.
+      const postgres = hasPostgres ? await startPostgres({ durable: false }) : null;
       const server = await startServer({
-        env: { SPLITLANE_DATA_DIR: await withEmptyDatabase(scratchFolder()) },
+        env: postgres
+          ? { DATABASE_URL: postgres.url }
+          : { SPLITLANE_DATA_DIR: await withEmptyDatabase(scratchFolder()) },
         nodeArgs: QUICK_START,
       });
       await use(server);
       await server.remove();
+      await postgres?.remove();
     },
     { scope: "worker", timeout: 120_000 },
   ],

@@ -39,7 +39,7 @@ export async function listMemberships({ prisma }: Services, user: User): Promise
 }
 
 export async function createOrganization(services: Services, user: User, name: string): Promise<Membership> {
-  const isOwner = (await listMemberships(services, user)).some(({ role }) => role === "owner");
+  const isOwner = await services.prisma.billing.findFirst({ where: { owner_user_id: user.id } });
   if (!isOwner) throw new ApiError("forbidden", "Insufficient permissions");
   return services.prisma.$transaction((tx) => foundOrganization(tx, user, name));
 }

@@ -106,8 +106,10 @@ test.runIf(hasPostgres)("with no dashboard up, a gateway pauses the test and sen
   // Past the time by which the dashboard's own clock is ahead.
   await gateway.passTime(3_600_000);
   await visit(app.at(gateway.url), { users: 100 });
-  await gateway.passTime(BETWEEN_CHECKS_MS + 30_000);
-  await gateway.passTime(FIRST_RETRY_MS);
+  await until("the webhook has it", async () => {
+    await gateway.passTime(BETWEEN_CHECKS_MS + 30_000);
+    return webhook.delivered("test.paused").length > 0;
+  });
   expect(webhook.delivered("test.paused")).toMatchObject([
     { body: { test_id: running.id, reason: "outage" } },
   ]);

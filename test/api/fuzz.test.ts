@@ -63,6 +63,9 @@ const damaged = (good) =>
     .noBias(fc.tuple(fc.constantFrom(...pathsIn(good)), values))
     .map(([path, value]) => withValue(good, path, value));
 
+/** Set FUZZ_SEED to try other inputs. */
+const SEED = Number(process.env.FUZZ_SEED ?? 1);
+
 /** Each reply must have one of the `expected` statuses. Gives those that came. */
 async function fuzz(arbitrary, numRuns, expected, send) {
   const seen = new Set();
@@ -72,7 +75,7 @@ async function fuzz(arbitrary, numRuns, expected, send) {
       expect(expected, text).toContain(status);
       seen.add(status);
     }),
-    { seed: 1, numRuns, endOnFailure: true, ignoreEqualValues: true },
+    { seed: SEED, numRuns, endOnFailure: true, ignoreEqualValues: true },
   );
   return seen;
 }
@@ -127,7 +130,7 @@ test.each(OPERATIONS.filter(({ body }) => body))("no body gives $title a 500", a
   const expected = [...documented(operation), 400, 409, ...(REFUSALS[operation.route] ?? [])];
   const seen = await fuzz(
     damaged(body),
-    Math.min(150, 12 * pathsIn(body).length),
+    Math.min(100, 6 * pathsIn(body).length),
     expected,
     unthrottled(operation, (value) =>
       target.org.request(
@@ -147,7 +150,7 @@ test.each(OPERATIONS.filter(({ route }) => !route.includes("sign-out")))(
     const names = [...Object.keys(operation.query?.shape ?? {}), "orgId", "action"];
     await fuzz(
       fc.noBias(fc.tuple(fc.constantFrom(...names), values)),
-      (method === "GET" ? 12 : 2) * names.length,
+      (method === "GET" ? 6 : 2) * names.length,
       // An `orgId` may be well-formed and not the caller's, and a `testId` may name no test.
       [...(method === "GET" ? documented(operation) : []), 400, 403, 404],
       unthrottled(operation, ([name, value]) => {

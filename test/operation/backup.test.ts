@@ -1,3 +1,4 @@
+import { withEmptyDatabase } from "../support/embedded-folder";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -11,6 +12,7 @@ import { hasPostgres, query } from "../support/postgres";
 import { databaseEnv, DATABASES, startProduct } from "../support/product";
 import { QUICK_START, runCli, scratchFolder, SECRET, startServer } from "../support/server";
 
+const USERS = 250;
 const folder = scratchFolder();
 const file = join(folder, "backup.gz");
 let provider, original, source, figures;
@@ -35,7 +37,13 @@ beforeAll(async () => {
     credit_balance: 1234.567890123,
     webhook_url: `${provider.url}/hook`,
   });
-  await visit(source.app, { users: 2500, approval: { control: 0.8, challenger: 0.8 } });
+  const replies = await visit(source.app, { users: USERS, approval: { control: 0.8, challenger: 0.8 } });
+  // With these, the table of feedback takes more than one of a backup's pages of 2,000 rows.
+  for (const metric of ["a", "b", "c", "d", "e", "f", "g", "h"]) {
+    await source.org.post("/metrics", { name: metric, kind: "amount", better: "higher" });
+    const items = replies.map(({ id }, value) => ({ metric, value, request_id: id }));
+    expect((await source.app.post("/feedback", items)).body).toEqual({ recorded: USERS });
+  }
   figures = await figuresIn(source.org);
   await original.server.stop();
   expect(await runCli(["backup", file], original.server.settings)).toMatchObject({
@@ -65,13 +73,14 @@ async function expectWhole(env) {
   expect(await figuresIn(org)).toEqual(figures);
   expect((await source.app.at(server.url).chat("large")).status).toBe(200);
   expect(provider.calls.at(-1).headers.authorization).toBe("Bearer provider-secret-key");
-  expect((await org.read(source.running, "results")).total).toBe(2502);
+  expect((await org.read(source.running, "results")).total).toBe(USERS + 2);
 }
 
 test.each(DATABASES)(
   "restored into the %s database, the same password and key work, with equal rollups",
   async (database) => {
     const env = await target(database);
+    if (database === "embedded") await withEmptyDatabase(env.SPLITLANE_DATA_DIR);
     expect(await runCli(["restore", file], env)).toMatchObject({ code: 0, stderr: "" });
     expect((await runCli(["restore", file], env)).stderr).toContain("already holds");
     await expectWhole(env);

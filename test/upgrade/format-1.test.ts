@@ -11,7 +11,7 @@ import { respond, startMockProvider } from "../support/mock-provider";
 import { Application, Organization, twoVariants } from "../support/organization";
 import { hasPostgres, query } from "../support/postgres";
 import { databaseEnv, DATABASES } from "../support/product";
-import { runCli, scratchFolder, startServer } from "../support/server";
+import { QUICK_START, runCli, scratchFolder, startServer } from "../support/server";
 import { until } from "../support/wait";
 import { steadyPart } from "./format-1-answers";
 import { addressColumns, NOWHERE, repointSql, unpack } from "./format-1-storage";
@@ -126,7 +126,10 @@ for (const { source, open, skip } of SOURCES) {
       webhook.on(undefined, (_call, response) => respond(response, {}));
       const env = await open(dataDir, { provider: provider.url, webhook: webhook.url });
       // The secret is the one in the data folder.
-      server = await startServer({ env: { ...env, SPLITLANE_DATA_DIR: dataDir, SPLITLANE_SECRET: "" } });
+      server = await startServer({
+        env: { ...env, SPLITLANE_DATA_DIR: dataDir, SPLITLANE_SECRET: "" },
+        nodeArgs: QUICK_START,
+      });
       org = new Organization(await signIn(expected.accounts[0]), expected.organizationId);
       await spoolIsTakenIn();
     });
