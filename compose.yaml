@@ -10,6 +10,7 @@ services:
       APP_URL: ${APP_URL:-http://localhost:3000}
       DATABASE_URL: postgresql://splitlane@postgres/splitlane
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD}
+      SPLITLANE_OUTAGE_SECONDS: ${SPLITLANE_OUTAGE_SECONDS:-}
       SPLITLANE_SECRET: ${SPLITLANE_SECRET:?Set SPLITLANE_SECRET}
     volumes: ["data:/data"]
     depends_on:

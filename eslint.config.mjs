@@ -8,7 +8,7 @@ import { floors } from "./scripts/lint/floors.mjs";
 /** The folders of lib/, from the top down. Each may import only those that come after it. */
 const FLOORS = [
   ["openapi", "dashboard"], // What describes and guards the routes
-  ["auth", "monitor", "ab-tests", "playground", "usage"], // What the dashboard does
+  ["monitor", "ab-tests", "playground", "usage", "auth"], // What the dashboard does
   ["analysis", "feedback", "requests"], // Evidence
   ["gateway"], // The path of a call
   ["catalog", "formats", "keys", "prompts", "organizations"], // What a call is made of
@@ -37,7 +37,7 @@ const PURE_MODULES = [
   "lib/formats/**",
   "lib/gateway/planning/**",
   "lib/gateway/selection/{assign,select}.ts",
-  "lib/gateway/admission/guardrail.ts",
+  "lib/gateway/admission/phrase-finder.ts",
   "lib/analysis/statistics/**",
   "lib/analysis/verdict/**",
   "lib/stored-tests/{lifecycle,matching}.ts",

@@ -77,6 +77,9 @@ async function main([name, ...args]: string[]): Promise<void> {
 
 tuneEngine();
 
+// Output that cannot be written, to a full disk or a closed pipe, is lost. Unheard, the error would end the process.
+for (const output of [process.stdout, process.stderr]) output.on("error", () => {});
+
 Object.assign(process.env, {
   NODE_ENV: process.argv.includes("--dev") ? "development" : "production",
   NEXT_TELEMETRY_DISABLED: "1",

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import next from "next";
 import { isClaimed } from "@/lib/auth/sign-up";
@@ -7,6 +8,7 @@ import type { Gateway } from "@/lib/gateway/gateway";
 import { CLIENT_ADDRESS_HEADER, clientAddress } from "@/lib/http/client-address";
 import type { Services } from "@/lib/services/services";
 import { startEmbeddedAuth } from "./embedded/auth";
+import { sendJson } from "./http-server";
 import { packagePath } from "./package-root";
 import type { Settings } from "./settings";
 
@@ -32,6 +34,13 @@ async function authService({ supabase, dataDir }: Settings): Promise<AuthService
     ...supabase,
     fetch: (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(AUTH_TIMEOUT_MS) }),
   };
+}
+
+/** Next would read such a body into memory for the middleware, before anyone has signed in. */
+function sendsBodyToPage({ url = "", method, headers }: IncomingMessage): boolean {
+  const hasBody = Number(headers["content-length"]) > 0 || "transfer-encoding" in headers;
+  const isApi = URL.canParse(url, "http://host") && new URL(url, "http://host").pathname.startsWith("/api/");
+  return !isApi && (hasBody || (method !== "GET" && method !== "HEAD"));
 }
 
 function securityHeaders(appUrl: string): Map<string, string> {
@@ -62,7 +71,7 @@ export async function startDashboard({
   const handleInNext = app.getRequestHandler();
   const headers = securityHeaders(services.appUrl);
   return {
-    handle(request, response) {
+    async handle(request, response) {
       const forwardedFor = request.headers["x-forwarded-for"]?.toString();
       request.headers[CLIENT_ADDRESS_HEADER] = clientAddress(
         request.socket.remoteAddress ?? "",
@@ -70,7 +79,12 @@ export async function startDashboard({
         settings.proxyHops,
       );
       response.setHeaders(headers);
-      return handleInNext(request, response);
+      if (!dev && sendsBodyToPage(request))
+        return sendJson(response.setHeader("allow", "GET, HEAD"), 405, {
+          error: "A page takes GET, with no body",
+        });
+      // Next does not always finish a page whose visitor has left.
+      await Promise.race([handleInNext(request, response), once(response, "close")]);
     },
     setupUrl: (await isClaimed(services))
       ? null

@@ -1,5 +1,8 @@
 import pg from "pg";
+import { Breaker } from "@/lib/db/breaker";
+import { CLIENT_GRACE_MS, createPool, createServerPool, dropIdleConnections } from "@/lib/db/pool";
 import { type Sql, sqlOn } from "@/lib/db/sql";
+import { STATEMENT_TIMEOUT_MS } from "@/lib/db/timeouts";
 import { log } from "@/lib/system/log";
 import { migrate } from "./migrate";
 import type { Settings } from "./settings";
@@ -11,22 +14,20 @@ export interface Database {
   /** For the dashboard and for background work. */
   pool: pg.Pool;
   /** For the statements that a call waits on: short deadlines, and never behind a report. */
-  callSql: Sql;
+  callSql: Breaker;
   close(): Promise<void>;
 }
 
-function createPool(config: pg.PoolConfig): pg.Pool {
-  // A new connection has to plan every statement again, so an idle one outlasts the pauses of background work.
-  const pool = new pg.Pool({
-    application_name: "splitlane",
-    keepAlive: true,
-    idleTimeoutMillis: 300_000,
-    ...config,
+/** How long a statement that a call waits on may take. After that the database counts as away. */
+const CALL_TIMEOUT_MS = 2000;
+/** The embedded database cannot end a statement, and on its one connection a call can be behind a report. */
+const EMBEDDED_CALL_TIMEOUT_MS = 5000;
+
+function callBreaker(sql: Sql, deadlineMs: number, pools: pg.Pool[]): Breaker {
+  return new Breaker(sql, deadlineMs, (err) => {
+    log.error({ err }, "The database cannot be reached or written");
+    for (const pool of pools) void dropIdleConnections(pool);
   });
-  pool.on("error", (err) => log.warn({ err }, "An idle database connection failed"));
-  // A connection that fails while it is lent out fails its query too; unheard, it would end the process.
-  pool.on("connect", (client) => client.on("error", () => {}));
-  return pool;
 }
 
 type Location = Pick<Settings, "databaseUrl" | "dataDir">;
@@ -41,7 +42,7 @@ async function withClient<Result>(
     client = new pg.Client({ ...config, connectionTimeoutMillis: 10_000 });
     await client.connect();
   } catch (error) {
-    throw new StartupError(`Cannot connect to the database: ${reasonOf(error)}`);
+    throw new StartupError(`Cannot connect to the database: ${reasonOf(error)}`, { cause: error });
   }
   // The statement that is cut off fails too, and reports it.
   client.on("error", () => {});
@@ -78,9 +79,14 @@ async function openEmbedded(dataDir: string): Promise<Database> {
     max: 1,
     idleTimeoutMillis: 0,
     connectionTimeoutMillis: 30_000,
-    query_timeout: 60_000,
+    query_timeout: STATEMENT_TIMEOUT_MS,
   });
-  return { embedded: true, pool, callSql: sqlOn(pool), close: () => pool.end().then(stop) };
+  return {
+    embedded: true,
+    pool,
+    callSql: callBreaker(sqlOn(pool), EMBEDDED_CALL_TIMEOUT_MS, []),
+    close: () => pool.end().then(stop),
+  };
 }
 
 /** A pooler greets its clients with a process id of its own making. */
@@ -91,22 +97,30 @@ async function isDirect(client: pg.Client): Promise<boolean> {
 
 async function openServer(connectionString: string): Promise<Database> {
   await migrateAt({ connectionString });
-  const prepared = await withClient({ connectionString }, isDirect);
-  const pool = createPool({
+  const direct = await withClient({ connectionString }, isDirect);
+  const pool = createServerPool({
     connectionString,
+    direct,
     max: 8,
     connectionTimeoutMillis: 10_000,
-    query_timeout: 60_000,
+    timeoutMs: STATEMENT_TIMEOUT_MS,
   });
-  const callPool = createPool({
+  const callPool = createServerPool({
     connectionString,
+    direct,
     max: 6,
-    options: prepared ? "-c plan_cache_mode=force_generic_plan -c enable_seqscan=off -c jit=off" : undefined,
-    connectionTimeoutMillis: 2_000,
-    query_timeout: 3_000,
+    options: "-c plan_cache_mode=force_generic_plan -c enable_seqscan=off",
+    connectionTimeoutMillis: CALL_TIMEOUT_MS,
+    timeoutMs: CALL_TIMEOUT_MS,
   });
-  const close = async () => void (await Promise.all([pool.end(), callPool.end()]));
-  return { embedded: false, pool, callSql: sqlOn(callPool, { prepared }), close };
+  const pools = [pool, callPool];
+  const callSql = callBreaker(
+    sqlOn(callPool, { prepared: direct }),
+    CALL_TIMEOUT_MS + CLIENT_GRACE_MS,
+    pools,
+  );
+  const close = async () => void (await Promise.all(pools.map((each) => each.end())));
+  return { embedded: false, pool, callSql, close };
 }
 
 /** Opens the database and brings it up to date. */

@@ -1,10 +1,12 @@
 import { pruneThrottles } from "@/lib/auth/throttle";
-import { vacuumChurningTables, vacuumNeediestTable } from "@/lib/db/vacuum";
+import { checkpointIfDue, vacuumChurningTables, vacuumNeediestTable } from "@/lib/db/maintenance";
+import type { Sql } from "@/lib/db/sql";
 import { type JobKind, scheduleJob } from "@/lib/jobs/queue";
 import { type JobHandler, JobWorker } from "@/lib/jobs/worker";
 import { noticeDelivery } from "@/lib/monitor/webhook";
 import { createOutboundAgent } from "@/lib/network/outbound";
 import type { Services } from "@/lib/services/services";
+import type { Clock } from "@/lib/system/clock";
 import { foldAllTotals } from "@/lib/totals/fold-all";
 import { pruneTotals } from "@/lib/totals/prune";
 
@@ -12,7 +14,7 @@ import { pruneTotals } from "@/lib/totals/prune";
 const GATEWAY_STAND_BY_MS = 30_000;
 
 /** The jobs that are about the whole installation. Each schedules itself again for ever. */
-const STANDING: JobKind[] = ["fold_totals", "vacuum", "prune"];
+const STANDING: JobKind[] = ["checkpoint", "fold_totals", "vacuum", "prune"];
 
 interface JobOptions extends Pick<Services, "sql" | "vault" | "clock"> {
   embedded: boolean;
@@ -36,6 +38,13 @@ function jobHandlers({
       async run({ orgId, subject }) {
         const { checkTest } = await import("@/lib/monitor/monitor");
         return orgId === null ? null : checkTest({ id: orgId, services: await loadServices() }, subject);
+      },
+    },
+    checkpoint: {
+      async run() {
+        if (!embedded) return null;
+        await checkpointIfDue(sql);
+        return 5000;
       },
     },
     deliver_notice: noticeDelivery({ sql, vault, clock }, createOutboundAgent()),
@@ -64,8 +73,9 @@ function jobHandlers({
   };
 }
 
-export async function createJobWorker(options: JobOptions): Promise<JobWorker> {
-  const { sql, clock } = options;
+export const createJobWorker = (options: JobOptions): JobWorker =>
+  new JobWorker(options.sql, options.clock, jobHandlers(options));
+
+export async function scheduleStandingJobs(sql: Sql, clock: Clock): Promise<void> {
   for (const kind of STANDING) await scheduleJob(sql, { kind, subject: "", orgId: null }, clock.now());
-  return new JobWorker(sql, clock, jobHandlers(options));
 }

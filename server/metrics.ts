@@ -1,16 +1,27 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { Sql } from "@/lib/db/sql";
 import type { CallEnded } from "@/lib/gateway/call";
+import type { Gateway } from "@/lib/gateway/gateway";
 import { sameToken } from "@/lib/secrets/tokens";
+import { MemoryBudget } from "@/lib/system/memory-budget";
+import { foldBacklog } from "@/lib/totals/fold";
 import { toDollars } from "@/lib/values/money";
-import { sendJson } from "./http-server";
+import { HttpServer, sendJson } from "./http-server";
 
 const SECONDS = [0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180, 600];
+
+interface Measured {
+  http: HttpServer;
+  gateway: Gateway;
+  memory: MemoryBudget;
+  sql: Sql;
+}
 
 export type Metrics = ReturnType<typeof createMetrics>;
 
 /** This process's own figures. No label holds anything that a caller chose, so their number is bounded. */
-export function createMetrics(token: string, openRequests: () => number) {
+export function createMetrics(token: string, { http, gateway, memory, sql }: Measured) {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -27,16 +38,46 @@ export function createMetrics(token: string, openRequests: () => number) {
     buckets: SECONDS,
     registers,
   });
-  const open = new Gauge({
-    name: "splitlane_open_requests",
-    help: "HTTP requests under way, this one included",
-    registers,
-  });
+  const fallbacks = counter(
+    "fallbacks",
+    "Calls that went on to a fallback, by the model that was to serve them",
+    ["model"],
+  );
+  const gauge = (name: string, help: string, read: () => number | Promise<number>) =>
+    new Gauge({
+      name: `splitlane_${name}`,
+      help,
+      registers,
+      async collect() {
+        this.set(await read());
+      },
+    });
+  gauge("open_requests", "HTTP requests under way, this one included", () => http.underWay);
+  gauge("database_cut_off", "1 while the database cannot be reached or written", () =>
+    Number(gateway.link.sql.isOpen),
+  );
+  gauge("spool_bytes", "Rows on disk that wait for the database", () => gateway.spool.bytesOnDisk());
+  gauge(
+    "spool_rows_in_memory",
+    "Rows that could not be written anywhere",
+    () => gateway.spool.rowsOnlyInMemory,
+  );
+  gauge("fold_backlog_rows", "Calls and feedback that wait to be added to the totals", () =>
+    foldBacklog(sql).catch(() => NaN),
+  );
+  gauge(
+    "models_cooling_down",
+    "Models whose calls go straight to their fallbacks",
+    () => gateway.cooldowns.count,
+  );
+  gauge("body_memory_bytes", "Memory that is set aside for the bodies of open calls", () => memory.used);
+  gauge("body_memory_limit_bytes", "How much may be set aside", () => memory.total);
 
   return {
     countReply: (status: number) => replies.inc({ status }),
 
-    countCall: ({ row }: CallEnded): void => {
+    countCall: ({ call, row }: CallEnded): void => {
+      if (row.fallback) fallbacks.inc({ model: call.plan.first.model.name });
       const model = row.served_model;
       calls.inc({ model, outcome: row.outcome });
       if (row.input_tokens !== null) tokens.inc({ model, direction: "input" }, row.input_tokens);
@@ -49,7 +90,6 @@ export function createMetrics(token: string, openRequests: () => number) {
       if (!sameToken(request.headers.authorization?.replace(/^bearer\s+/i, "") ?? "", token)) {
         return sendJson(response, 401, { error: "Send SPLITLANE_METRICS_TOKEN as a bearer token" });
       }
-      open.set(openRequests());
       response.writeHead(200, { "content-type": registry.contentType }).end(await registry.metrics());
     },
   };

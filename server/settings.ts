@@ -31,6 +31,7 @@ const Environment = z.object({
   SPLITLANE_SETUP_TOKEN: z.string().optional(),
   SPLITLANE_METRICS_TOKEN: longSecret.optional(),
   SPLITLANE_PROXY_HOPS: wholeNumber(0, 10).default(0),
+  SPLITLANE_OUTAGE_SECONDS: wholeNumber(0, 86_400).default(900),
   SPLITLANE_LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -61,6 +62,7 @@ export function readSettings(env: Record<string, string | undefined>) {
     setupToken: values.SPLITLANE_SETUP_TOKEN ?? null,
     metricsToken: values.SPLITLANE_METRICS_TOKEN ?? null,
     proxyHops: values.SPLITLANE_PROXY_HOPS,
+    outageSeconds: values.SPLITLANE_OUTAGE_SECONDS,
     logLevel: values.SPLITLANE_LOG_LEVEL,
   };
 }

@@ -1,22 +1,29 @@
-import { DatabaseClock } from "@/lib/db/database-clock";
-import { sqlOn } from "@/lib/db/sql";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { FeedbackIntake } from "@/lib/feedback/intake";
+import type { CallObserver } from "@/lib/gateway/call";
 import { createGateway } from "@/lib/gateway/gateway";
+import { logCall } from "@/lib/gateway/recording/log-call";
 import { repeat } from "@/lib/jobs/repeat";
 import { JobWorker } from "@/lib/jobs/worker";
 import type { Services } from "@/lib/services/services";
 import type { Clock } from "@/lib/system/clock";
 import { log } from "@/lib/system/log";
-import { dataPath, prepareDataFolder } from "./data-folder";
-import { openDatabase } from "./database";
+import { MemoryBudget } from "@/lib/system/memory-budget";
+import { prepareDataFolder } from "./data-folder";
 import { HttpServer } from "./http-server";
-import { openVault } from "./installation";
 import { createJobWorker } from "./jobs";
-import { router } from "./router";
+import { openStorage } from "./open-storage";
+import { router, startingRouter } from "./router";
 import type { Settings } from "./settings";
 import { StartupError } from "./startup-error";
+import { startUpkeep } from "./upkeep";
 
 /** The default timeout of a call. */
 const DRAIN_MS = 600_000;
+/** Requests that come during start-up are held for so long. After that they are told that it is not ready. */
+const HOLD_REQUESTS_MS = 10_000;
+const CLOSE_MS = 5000;
 
 export interface StartOptions {
   only: "gateway" | "dashboard" | null;
@@ -31,6 +38,7 @@ export interface Running {
   port: number;
   setupUrl: string | null;
   jobs: JobWorker;
+  /** Throws if rows remain that are not in the database. */
   stop: () => Promise<void>;
 }
 
@@ -43,29 +51,40 @@ export async function start(settings: Settings, { only, dev, ...given }: StartOp
   const port = await http.listen(settings.port, settings.host);
   const appUrl = settings.appUrl ?? `http://localhost:${port}`;
 
-  const database = await openDatabase(settings);
-  const { pool, callSql } = database;
-  const sql = sqlOn(pool);
-
-  const vault = await openVault(sql, settings).catch(async (error: unknown) => {
-    await database.close();
-    throw error;
-  });
-  const databaseClock = new DatabaseClock(callSql);
-  await databaseClock.synchronize();
+  const sayStarting = () => http.serve(startingRouter);
+  const slowStart = setTimeout(sayStarting, HOLD_REQUESTS_MS);
+  const { database, sql, vault, databaseClock, spool } = await openStorage(settings, sayStarting).finally(
+    () => clearTimeout(slowStart),
+  );
+  const { pool, callSql, embedded } = database;
   const clock = given.clock ?? databaseClock;
 
-  const metrics = settings.metricsToken
-    ? (await import("./metrics")).createMetrics(settings.metricsToken, () => http.underWay)
-    : null;
+  const observers: CallObserver[] = [logCall];
+  const processId = `${hostname()}:${port}`;
   const gateway = createGateway({
     sql: callSql,
+    embedded,
     vault,
     clock,
-    spoolFolder: dataPath(settings.dataDir, "spool"),
-    observers: metrics ? [metrics.countCall] : [],
+    spool,
+    observers,
+    processId,
+    outageSeconds: settings.outageSeconds,
   });
-  await gateway.recover();
+  const memory = new MemoryBudget();
+  const metrics = settings.metricsToken
+    ? (await import("./metrics")).createMetrics(settings.metricsToken, {
+        http,
+        gateway,
+        memory,
+        sql: callSql.watching(sql),
+      })
+    : null;
+  if (metrics) observers.push(metrics.countCall);
+  const stopUpkeep = await startUpkeep(gateway, {
+    dataDir: settings.dataDir,
+    servesCalls: only !== "dashboard",
+  });
 
   // Loaded only when needed: a gateway on its own runs without Next and Prisma in memory.
   let services: Promise<Services> | undefined;
@@ -85,9 +104,8 @@ export async function start(settings: Settings, { only, dev, ...given }: StartOp
           await import("./dashboard")
         ).startDashboard({ settings, services: await loadServices(), gateway, dev, server: http.server });
 
-  const { embedded } = database;
-  const jobs = await createJobWorker({
-    sql,
+  const jobs = createJobWorker({
+    sql: callSql.watching(sql),
     vault,
     clock,
     embedded,
@@ -95,13 +113,16 @@ export async function start(settings: Settings, { only, dev, ...given }: StartOp
     loadServices,
   });
   const timers = [
-    repeat("jobs", 1000, () => jobs.poll()),
-    repeat("holds", 2000, () => gateway.renewHolds()),
-    repeat("spool", 2000, () => gateway.recover()),
-    repeat("clock", 10_000, () => databaseClock.synchronize()),
+    stopUpkeep,
+    // On a full disk, a job could only bring the embedded database down.
+    repeat("jobs", 1000, async () => gateway.upkeep.canKeepRows && (await jobs.poll())),
+    repeat("clock", 10_000, async () => callSql.isOpen || (await databaseClock.synchronize())),
   ];
-  const proxy = only === "dashboard" ? null : { gateway, sql, clock };
-  http.serve(router({ callSql, proxy, dashboard, metrics }));
+  const proxy =
+    only === "dashboard"
+      ? null
+      : { gateway, feedback: new FeedbackIntake(callSql.watching(sql)), memory, clock };
+  http.serve(router({ gateway, proxy, dashboard, metrics }));
 
   return {
     appUrl,
@@ -110,10 +131,12 @@ export async function start(settings: Settings, { only, dev, ...given }: StartOp
     jobs,
     async stop() {
       await http.drain(dev ? 0 : DRAIN_MS);
-      await Promise.all(timers.map((stop) => stop()));
-      await jobs.stop();
-      await gateway.close();
-      await database.close();
+      // A database that hangs must not keep the process from saying what is left, and ending.
+      const briefly = (work: Promise<unknown>) => Promise.race([work, sleep(CLOSE_MS)]);
+      await briefly(Promise.all([...timers.map((stop) => stop()), jobs.stop()]));
+      const left = await gateway.close();
+      await (embedded ? database.close() : briefly(database.close()));
+      if (left) throw new StartupError(left);
     },
   };
 }

@@ -5,7 +5,9 @@ export class StartupError extends Error {}
 export const failedTo =
   (step: string) =>
   (error: unknown): never => {
-    throw error instanceof StartupError ? error : new StartupError(`Cannot ${step}: ${reasonOf(error)}`);
+    throw error instanceof StartupError
+      ? error
+      : new StartupError(`Cannot ${step}: ${reasonOf(error)}`, { cause: error });
   };
 
 /** A failed connection to several addresses has no message of its own, only a code. */

@@ -4,7 +4,8 @@ import type { RequestPage } from "@/lib/requests/schema";
 import type { Scope } from "@/lib/services/services";
 import { findTests, presentOne, presentTest, type TestRow } from "@/lib/stored-tests/rows";
 import { averagesOf, roundedRatio } from "@/lib/totals/averages";
-import { readVariantTotals, sumOf, type VariantTotal } from "@/lib/totals/variant-totals";
+import { readVariantTotals, type VariantTotal } from "@/lib/totals/variant-totals";
+import { sumOf } from "@/lib/values/sum-of";
 import type { ListedTest, ResultsQuery, TestWithRollup, VariantRollup } from "./report-schema";
 
 const rollupOf = (total: VariantTotal): VariantRollup => ({

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Scope } from "@/lib/services/services";
 import type { TestRow } from "@/lib/stored-tests/rows";
-import { sumOf } from "@/lib/totals/variant-totals";
+import { sumOf } from "@/lib/values/sum-of";
 import { type Analysis, HistoryPoint } from "./schema";
 
 /** Snapshots are thinned to about this many, evenly over the test's life. */

@@ -1,6 +1,6 @@
 import type { TestRow } from "@/lib/stored-tests/rows";
 import { GRAIN_MS } from "@/lib/totals/schema";
-import { sumOf } from "@/lib/totals/variant-totals";
+import { sumOf } from "@/lib/values/sum-of";
 import type { Evidence } from "./evidence";
 import type { AnalysisInput } from "./schema";
 

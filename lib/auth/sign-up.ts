@@ -8,6 +8,7 @@ import {
 import { foundOrganization } from "@/lib/organizations/organizations";
 import type { Membership, User } from "@/lib/organizations/schema";
 import { sameToken } from "@/lib/secrets/tokens";
+import { transaction } from "@/lib/services/changes";
 import type { Services } from "@/lib/services/services";
 import { throwIfAuthDown } from "./outage";
 import type { SignUp } from "./schema";
@@ -56,7 +57,7 @@ async function obtainAccount(
 }
 
 function claimInstallation({ prisma, clock }: Services, user: User, name: string): Promise<Membership> {
-  return prisma.$transaction(async (tx) => {
+  return transaction(prisma, async (tx) => {
     const claimed = await tx.installation.updateMany({
       where: { claimed_at: null },
       data: { claimed_at: clock.now() },

@@ -12,6 +12,8 @@ export const FAILURE_REASONS = [
   "error_status",
   "credential_refused",
   "connection_failed",
+  "idle_connection_closed",
+  "cooling_down",
   "timeout",
   "bad_reply",
   "stream_failed",

@@ -1,5 +1,4 @@
 import { openSession, type Session } from "@/lib/auth/session";
-import { type Limit, throttle } from "@/lib/auth/throttle";
 import { isDatabaseDown } from "@/lib/db/errors";
 import { ApiError } from "@/lib/http/api-error";
 import { isOwnOrigin } from "@/lib/http/origin";
@@ -38,8 +37,9 @@ function checkWrite({ method, headers }: Request, appUrl: string): void {
 
 function refusalFor({ log }: Services, error: unknown, request: Request): ApiError {
   const err = error instanceof ApiError ? error.cause : error;
+  // An outage is logged once, when it begins.
   if (err)
-    log.error(
+    log[isDatabaseDown(error) ? "debug" : "error"](
       { err, method: request.method, path: new URL(request.url).pathname },
       "A dashboard call failed",
     );
@@ -81,7 +81,7 @@ export const signedIn = (handle: (call: OpenCall & { user: User }) => Promise<Re
 export const guarded = (
   needs: "member" | "admin",
   handle: (call: GuardedCall) => Promise<Response>,
-  limitOf?: (org: Actor) => Limit,
+  limit?: (org: Actor, request: Request) => Promise<void>,
 ) =>
   open(async ({ services, request, session }, { params }) => {
     const orgId = Id.safeParse(new URL(request.url).searchParams.get("orgId"));
@@ -90,7 +90,7 @@ export const guarded = (
     if (!org) throw new ApiError("forbidden", "Forbidden");
     if (needs === "admin" && org.role === "member")
       throw new ApiError("forbidden", "Insufficient permissions");
-    if (limitOf) await throttle(services, limitOf(org));
+    await limit?.(org, request);
     if (request.method === "DELETE") await readJson(request, NoFields);
 
     const pathId = async () => {

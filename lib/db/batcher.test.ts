@@ -59,7 +59,8 @@ test("a locked organization waits in a batch of its own, and joins the others ag
   let locked = true;
   const batches = [];
   const batcher = new OrganizationBatcher(async (items) => {
-    if (locked && items.includes("a")) throw Object.assign(new Error("Locked"), { code: "55P03" });
+    if (locked && items.includes("a"))
+      throw Object.assign(new Error("Locked"), { code: "55P03", where: "lock_accounts" });
     batches.push(items.join(""));
     return items;
   });

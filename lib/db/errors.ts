@@ -1,15 +1,29 @@
 import { codeOf } from "@/lib/system/error-code";
 
-// Node's socket errors; PostgreSQL's connection, resource and shutdown classes; Prisma's own.
-const DOWN_CODES = /^(E[A-Z_]+$|08|53|57P|P1\d{3}$|P2024$|P2028$|P2037$)/;
+const NETWORK_CODES = /^(ECONN[A-Z]+|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH)$/;
+// PostgreSQL's connection, resource and operator classes, a read-only server and a lock's timeout; then Prisma's own.
+const DOWN_CODES = /^(08|53|57|25006$|55P03$|P1\d{3}$|P2024$|P2028$|P2037$)/;
 const DOWN_MESSAGES =
-  /connection terminated|terminating connection|timeout|database system is|reach database|not queryable/i;
+  /connection terminated|terminating connection|timeout|database system is|reach database|not queryable|read-only transaction|^connect E/i;
 
-export const isDatabaseDown = (error: unknown): boolean =>
-  error instanceof Error && (DOWN_CODES.test(codeOf(error) ?? "") || DOWN_MESSAGES.test(error.message));
+/** The database cannot be reached or written for now, and may be again. */
+export function isDatabaseDown(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const code = codeOf(error) ?? "";
+  return (
+    NETWORK_CODES.test(code) ||
+    DOWN_CODES.test(code) ||
+    DOWN_MESSAGES.test(error.message) ||
+    isDatabaseDown(error.cause)
+  );
+}
 
 /** The database refused the data itself, so sending it again cannot help. */
 export const isBadData = (error: unknown): boolean => /^(22|23|54)...$/.test(codeOf(error) ?? "");
 
 /** A statement gave up waiting for a lock, and changed nothing. */
 export const isLockTimeout = (error: unknown): boolean => codeOf(error) === "55P03";
+
+/** The lock was that of an organization's account, which says nothing of the database as a whole. */
+export const isAccountLocked = (error: unknown): boolean =>
+  isLockTimeout(error) && String((error as { where?: string }).where).includes("lock_accounts");

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher } from "./batcher";
-import { isLockTimeout } from "./errors";
+import { isAccountLocked } from "./errors";
 
 const TRIES = 7;
 /** Between tries the connection is free for other organizations. */
@@ -24,7 +24,7 @@ export class OrganizationBatcher<Item, Result> {
     return (
       this.apart.get(orgId)?.submit(item) ??
       this.shared.submit(item).catch((error: unknown) => {
-        if (!isLockTimeout(error)) throw error;
+        if (!isAccountLocked(error)) throw error;
         return this.ownBatcher(orgId).submit(item);
       })
     );
@@ -43,7 +43,7 @@ export class OrganizationBatcher<Item, Result> {
         this.apart.delete(orgId);
         return results;
       } catch (error) {
-        if (!isLockTimeout(error) || tries === TRIES) throw error;
+        if (!isAccountLocked(error) || tries === TRIES) throw error;
         await sleep(PAUSE_MS);
       }
     }

@@ -1,7 +1,7 @@
 // What happens to the rows of each table. A test fails if a table is missing here.
 
 export interface TablePolicy {
-  /** `never` is for the content of prompts and replies, which no backup may hold. */
+  /** `never` is for what is true of running processes only, and for any content of prompts and replies. */
   backup: "whole" | "never";
   /** What ends a row's life. */
   keptUntil: "always" | "deleted by a user" | "its test is deleted" | "worked off" | "expired";
@@ -29,6 +29,7 @@ export const TABLES: Record<string, TablePolicy> = {
   teams: SETTING,
   throttles: { ...RECORD, keptUntil: "expired" },
   jobs: QUEUE,
+  processes: { ...QUEUE, backup: "never", keptUntil: "expired" },
 
   providers: { ...SETTING, sealed: ["api_key_sealed"] },
   models: SETTING,

@@ -1,7 +1,7 @@
 import type { Sql } from "@/lib/db/sql";
 import type { Caller } from "@/lib/gateway/callers/config";
-import { GatewayError, unavailable } from "@/lib/http/gateway-error";
-import { type CheckedItem, readItems } from "./read-items";
+import { GatewayError } from "@/lib/http/gateway-error";
+import type { CheckedItem } from "./read-items";
 import type { FeedbackReply } from "./schema";
 import { findSubjects, type Subject } from "./subjects";
 
@@ -27,24 +27,47 @@ function subjectsOf(item: CheckedItem, found: Subject[]): Subject[] {
     : found.filter(({ unit_digest, variant_name }) => unit_digest !== null && variant_name !== null);
 }
 
-/** Queues all the items or none. They are folded into the totals as calls are. */
+/** The items of one request, which are taken all or not at all. */
+export interface Submission {
+  caller: Caller;
+  items: CheckedItem[];
+  at: Date;
+}
+
+/** Queues submissions of one organization together, to be folded as calls are. Gives each its reply or its refusal. */
 export async function recordFeedback(
   sql: Sql,
-  caller: Caller,
-  text: string,
-  at: Date,
-): Promise<FeedbackReply> {
-  const items = readItems(text, caller.config.feedbackMetrics);
-  const found = await findSubjects(sql, caller, items).catch(unavailable);
-  const rowsByItem = items.map((item, place) =>
-    subjectsOf(item, found.get(place) ?? []).map((subject) => ({
-      ...subject,
-      subject_id: item.perRequest ? subject.request_id : subject.unit_digest,
-      metric: item.metric,
-      value: item.value,
-    })),
+  submissions: Submission[],
+): Promise<(FeedbackReply | GatewayError)[]> {
+  const newest = submissions.at(-1);
+  if (!newest) return [];
+  const found = await findSubjects(
+    sql,
+    newest.caller,
+    submissions.flatMap(({ items }) => items),
   );
-  const rows = rowsByItem.flat();
-  if (rows.length > 0) await sql.query(QUEUE, [caller.orgId, at, JSON.stringify(rows)]).catch(unavailable);
-  return { recorded: rowsByItem.filter((own) => own.length > 0).length };
+  const rows: object[][] = [];
+  let first = 0;
+  const replies = submissions.map(({ items }) => {
+    const offset = first;
+    first += items.length;
+    try {
+      const rowsByItem = items.map((item, place) =>
+        subjectsOf(item, found.get(offset + place) ?? []).map((subject) => ({
+          ...subject,
+          subject_id: item.perRequest ? subject.request_id : subject.unit_digest,
+          metric: item.metric,
+          value: item.value,
+        })),
+      );
+      rows.push(rowsByItem.flat());
+      return { recorded: rowsByItem.filter((own) => own.length > 0).length };
+    } catch (error) {
+      if (error instanceof GatewayError) return error;
+      throw error;
+    }
+  });
+  const queued = rows.flat();
+  if (queued.length > 0) await sql.query(QUEUE, [newest.caller.orgId, newest.at, JSON.stringify(queued)]);
+  return replies;
 }

@@ -44,9 +44,8 @@ export function readChoicesReply(reply: JsonObject): ReplySummary | null {
 export const choicesStream: StreamFormat = {
   completionStyle: true,
   reader: (summary) => (data) => {
-    if (data.error) return "error";
     readChoices(summary, data);
-    if (summary.finishReason === "error") return "error";
+    if (data.error || summary.finishReason === "error") return "error";
     return data.usage && objectsOf(data.choices).length === 0 ? "usage" : "ordinary";
   },
 };

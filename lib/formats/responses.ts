@@ -36,6 +36,7 @@ function readResponse(summary: ReplySummary, response: JsonObject): void {
 
 function readEvent(summary: ReplySummary, data: JsonObject): EventKind {
   const type = stringOf(data.type) ?? "";
+  if (type === "response.failed") summary.usage = responsesUsage(objectOf(data.response).usage);
   if (type === "error" || type === "response.failed" || data.error) return "error";
   if (type === "response.completed" || type === "response.incomplete") {
     // The closing event repeats the whole output, which the deltas have counted already.
@@ -75,5 +76,6 @@ export const responses: WireFormat = {
     readResponse(summary, reply);
     return summary;
   },
+  readUsage: responsesUsage,
   stream: { completionStyle: false, reader: (summary) => (data) => readEvent(summary, data) },
 };

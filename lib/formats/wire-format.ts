@@ -75,5 +75,7 @@ export interface WireFormat {
   injectPrompt(text: ObjectText, body: JsonObject, prompt: string, mode: PromptMode): void;
   /** Null if this is no answer. */
   readReply(reply: JsonObject): ReplySummary | null;
+  /** Reads a reply's `usage`, which one that is no answer can have too. */
+  readUsage?(usage: unknown): Usage | null;
   stream: StreamFormat | null;
 }

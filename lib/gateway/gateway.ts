@@ -1,8 +1,9 @@
 import { requestIdAt } from "@/lib/call-rows/ids";
 import type { Purpose } from "@/lib/call-rows/schema";
+import { Breaker } from "@/lib/db/breaker";
 import type { Provider } from "@/lib/db/generated/client";
-import type { Sql } from "@/lib/db/sql";
 import { chat } from "@/lib/formats/chat";
+import { tryAgainShortly } from "@/lib/http/gateway-error";
 import { createOutboundAgent } from "@/lib/network/outbound";
 import type { Vault } from "@/lib/secrets/vault";
 import type { Clock } from "@/lib/system/clock";
@@ -11,23 +12,26 @@ import type { CallEnded, CallObserver } from "./call";
 import { Callers } from "./callers/callers";
 import type { Caller } from "./callers/config";
 import { providerRoute } from "./callers/load-config";
+import { DatabaseLink, type LinkOptions } from "./outage/database-link";
+import { Upkeep } from "./outage/upkeep";
 import { type PipelineParts, serve } from "./pipeline";
-import { type CallRequest, readRequest } from "./planning/call-request";
+import { CallRequest } from "./planning/call-request";
+import { Cooldowns } from "./providers/cooldowns";
 import { listProviderModels } from "./providers/list-models";
 import type { ReplySink } from "./providers/reply-sink";
-import { exclusionCounter } from "./recording/exclusions";
-import { logCall } from "./recording/log-call";
+import { ExclusionCounter } from "./recording/exclusions";
 import { Recorder } from "./recording/recorder";
 import { Spool } from "./recording/spool";
 import { errorReply, type Reply, replyFor } from "./reply";
 import { type NamedVariant, placeOnVariant, Placer } from "./selection/placer";
 
-interface GatewayOptions {
+interface GatewayOptions extends LinkOptions {
   /** For the statements that calls wait on. */
-  sql: Sql;
+  sql: Breaker;
+  embedded: boolean;
   vault: Vault;
   clock: Clock;
-  spoolFolder: string;
+  spool: Spool;
   observers: CallObserver[];
 }
 
@@ -43,22 +47,52 @@ interface OwnCall {
 
 export type Gateway = ReturnType<typeof createGateway>;
 
-export function createGateway({ sql, vault, clock, spoolFolder, observers }: GatewayOptions) {
-  const parts: PipelineParts = {
+export function createGateway({
+  sql,
+  embedded,
+  vault,
+  clock,
+  spool,
+  observers,
+  ...linkOptions
+}: GatewayOptions) {
+  const link = new DatabaseLink(sql, clock, linkOptions);
+  const outbound = {
     agent: createOutboundAgent(),
-    admission: new Admission(sql, clock),
-    recorder: new Recorder(sql, new Spool(spoolFolder)),
-    countExclusion: exclusionCounter(sql),
-    observers: [logCall, ...observers],
+    freshAgent: createOutboundAgent({ reuseConnections: false }),
+    cooldowns: new Cooldowns(clock),
+    clock,
   };
-  const callers = new Callers(sql, vault);
-  const placer = new Placer(sql, parts.countExclusion);
+  const parts: PipelineParts = {
+    outbound,
+    admission: new Admission(link, clock),
+    recorder: new Recorder(sql, spool),
+    exclusions: new ExclusionCounter(sql),
+    observers,
+  };
+  const callers = new Callers(link, vault);
+  const placer = new Placer(sql, parts.exclusions);
+  const upkeep = new Upkeep({ ...parts, link, spool, embedded });
+  const ownCalls = new Set<Promise<unknown>>();
+
+  function requireRoom(): void {
+    if (!upkeep.canKeepRows)
+      throw tryAgainShortly("The gateway's disk is full, so it could not record this call.");
+  }
 
   return {
+    link,
+    upkeep,
+    spool,
+    cooldowns: outbound.cooldowns,
+
     authenticate: (keyHash: string) => callers.authenticate(keyHash),
+
+    keepUp: () => callers.keepUp(),
 
     /** Serves an application's call. Throws a refusal. */
     async call(caller: Caller, request: CallRequest, sink: ReplySink): Promise<Reply> {
+      requireRoom();
       const { placement, plan } = await placer.place(caller, request, "traffic");
       return replyFor(await serve(parts, { purpose: "traffic", caller, placement, plan }, sink));
     },
@@ -75,15 +109,15 @@ export function createGateway({ sql, vault, clock, spoolFolder, observers }: Gat
       const id = requestIdAt(at);
       try {
         const caller = await callers.authenticate(keyHash);
-        const request = readRequest(
-          { id, at, assignmentKey, forwarded: { headers: {}, query: "" } },
-          chat,
-          text,
-        );
+        requireRoom();
+        const envelope = { id, at, assignmentKey, forwarded: { headers: {}, query: "" }, onSent: null };
+        const request = new CallRequest(envelope, chat, Buffer.from(text));
         const { placement, plan } = variant
           ? placeOnVariant(caller, request, variant)
           : await placer.place(caller, request, purpose);
-        const ended = await serve(parts, { purpose, caller, placement, plan }, null);
+        const serving = serve(parts, { purpose, caller, placement, plan }, null);
+        ownCalls.add(serving);
+        const ended = await serving.finally(() => ownCalls.delete(serving));
         return { id, reply: replyFor(ended), ended };
       } catch (error) {
         return { id, reply: errorReply(error, "openai", id), ended: null };
@@ -91,16 +125,13 @@ export function createGateway({ sql, vault, clock, spoolFolder, observers }: Gat
     },
 
     listProviderModels: (provider: Provider) =>
-      listProviderModels(parts.agent, providerRoute(provider, vault)),
+      listProviderModels(outbound.agent, providerRoute(provider, vault)),
 
-    renewHolds: () => parts.admission.renewHolds(),
-
-    /** Finishes what a crash or an outage left. Spooled calls are settled before their holds can be let go as expired. */
-    async recover(): Promise<void> {
-      await parts.recorder.replaySpool();
-      await parts.admission.releaseExpiredHolds();
+    /** Waits for the calls that no connection is open for. Says what could not be written, or null. */
+    async close(): Promise<string | null> {
+      await Promise.allSettled(ownCalls);
+      await Promise.all([outbound.agent.destroy(), outbound.freshAgent.destroy()]);
+      return upkeep.finish();
     },
-
-    close: () => parts.agent.destroy(),
   };
 }

@@ -1,4 +1,3 @@
-import type { Dispatcher } from "undici";
 import { GatewayError, invalidRequest } from "@/lib/http/gateway-error";
 import { EXCLUSION_REASONS } from "@/lib/stored-tests/exclusion-reasons";
 import { log } from "@/lib/system/log";
@@ -7,33 +6,34 @@ import { applyGuardrail } from "./admission/guardrail";
 import type { Call, CallEnded, CallObserver } from "./call";
 import type { Attempt } from "./planning/attempt";
 import { reservationFor } from "./planning/estimate";
-import { execute } from "./providers/execute";
+import { execute, type Outbound } from "./providers/execute";
 import type { ReplySink } from "./providers/reply-sink";
 import { describeCall } from "./recording/describe-call";
-import type { CountExclusion } from "./recording/exclusions";
+import { ExclusionCounter } from "./recording/exclusions";
 import { Recorder } from "./recording/recorder";
 import { routeHeaders } from "./reply";
 
 export interface PipelineParts {
-  agent: Dispatcher;
+  outbound: Outbound;
   admission: Admission;
   recorder: Recorder;
-  countExclusion: CountExclusion;
+  exclusions: ExclusionCounter;
   observers: CallObserver[];
 }
 
 /** The guardrail, the rate limits and the hold. A refusal writes no result, but its test counts it. */
 async function admit(
-  { admission, countExclusion }: PipelineParts,
+  { admission, exclusions }: PipelineParts,
   { purpose, caller, placement, plan }: Call,
 ): Promise<Ticket | null> {
   try {
-    applyGuardrail(caller.config.blockedPhrases, plan.request);
+    const { blockedPhrases } = caller.config;
+    if (blockedPhrases) await applyGuardrail(blockedPhrases, plan.request);
     return isMetered(caller) ? await admission.admit(plan.request.id, caller, reservationFor(plan)) : null;
   } catch (error) {
     const reason = error instanceof GatewayError && EXCLUSION_REASONS.find((each) => each === error.code);
     if (reason && placement?.kind === "test" && purpose === "traffic") {
-      await countExclusion(caller.orgId, {
+      await exclusions.count(caller.orgId, {
         testId: placement.testId,
         reason,
         variantName: placement.variant.name,
@@ -58,24 +58,24 @@ function announce(observers: CallObserver[], ended: CallEnded): void {
  * this returns, and so before the caller gets its reply or the end of its stream.
  */
 export async function serve(parts: PipelineParts, call: Call, sink: ReplySink | null): Promise<CallEnded> {
-  const { agent, admission, recorder, observers } = parts;
-  const { id } = call.plan.request;
+  const { outbound, admission, recorder, observers } = parts;
 
   const ticket = await admit(parts, call);
   try {
-    if (sink?.left) {
-      if (ticket) await admission.release(id);
-      throw invalidRequest("The caller left before the call was sent");
-    }
+    if (sink?.left) throw invalidRequest("The caller left before the call was sent");
     const streamHeaders = (attempt: Attempt) => routeHeaders(attempt, call.placement);
-    const execution = await execute(agent, call.plan, sink && { sink, streamHeaders });
+    const execution = await execute(outbound, call.plan, sink && { sink, streamHeaders });
     const entry = describeCall(call, execution, ticket);
-    await recorder.record(entry);
+    // An estimate of the charge may have read the body again.
+    call.plan.request.keepOnlyBytes();
+    const kept = await recorder.record(entry);
+    if (ticket) admission.finish(ticket, entry, kept === "spooled");
 
     const ended = { call, execution, row: entry.row };
     announce(observers, ended);
     return ended;
-  } finally {
-    admission.forget(id);
+  } catch (error) {
+    if (ticket) await admission.cancel(ticket);
+    throw error;
   }
 }

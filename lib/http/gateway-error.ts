@@ -45,11 +45,14 @@ export const invalidRequest = (message: string): GatewayError => new GatewayErro
 export const modelNotFound = (name: string): GatewayError =>
   new GatewayError("model_not_found", `The model ${name} is not in this organization's catalogue`);
 
-/** For `.catch()` on the statements that a call cannot go on without. */
-export function unavailable(cause: unknown): never {
-  const headers = { "retry-after": "1" };
-  throw new GatewayError("service_unavailable", "The gateway cannot reach its database. Try again shortly.", {
-    headers,
+/** A refusal that the caller should simply try again after. */
+export const tryAgainShortly = (problem: string, cause?: unknown): GatewayError =>
+  new GatewayError("service_unavailable", `${problem} Try again shortly.`, {
+    headers: { "retry-after": "1" },
     cause,
   });
+
+/** For `.catch()` on the statements that a call cannot go on without. */
+export function unavailable(cause: unknown): never {
+  throw tryAgainShortly("The gateway cannot reach its database.", cause);
 }

@@ -2,7 +2,7 @@
 import type { Sql } from "@/lib/db/sql";
 
 /** server/jobs.ts says what each of these does. */
-export type JobKind = "check_test" | "deliver_notice" | "fold_totals" | "prune" | "vacuum";
+export type JobKind = "check_test" | "checkpoint" | "deliver_notice" | "fold_totals" | "prune" | "vacuum";
 
 /** There is at most one job for each kind and subject. */
 export interface JobName {

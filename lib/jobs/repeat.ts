@@ -1,3 +1,4 @@
+import { DatabaseAway } from "@/lib/db/breaker";
 import { log } from "@/lib/system/log";
 
 export type Stop = () => Promise<void>;
@@ -15,7 +16,9 @@ export function repeat(name: string, ms: number, work: () => Promise<unknown>): 
       await work();
       failing = false;
     } catch (err) {
-      if (!failing) log.warn({ err, work: name }, "Background work failed, and will be tried again");
+      // An outage is logged once, when it begins.
+      if (!failing && !(err instanceof DatabaseAway))
+        log.warn({ err, work: name }, "Background work failed, and will be tried again");
       failing = true;
     }
     if (!stopped) timer.refresh();

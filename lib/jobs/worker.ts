@@ -1,3 +1,4 @@
+import { DatabaseAway } from "@/lib/db/breaker";
 import type { Sql } from "@/lib/db/sql";
 import { type Clock, msAfter } from "@/lib/system/clock";
 import { log } from "@/lib/system/log";
@@ -111,7 +112,8 @@ export class JobWorker {
       failed = true;
       waitMs = handler.retryMs ? handler.retryMs(attempts) : keepTrying(attempts);
       if (waitMs === null) log.error({ err, kind, subject, attempts }, "A job failed, and is given up");
-      else if (attempts === 1) log.warn({ err, kind, subject }, "A job failed, and will be tried again");
+      else if (attempts === 1 && !(err instanceof DatabaseAway))
+        log.warn({ err, kind, subject }, "A job failed, and will be tried again");
     }
     const nextAt = waitMs === null ? null : msAfter(this.clock.now(), waitMs);
     await releaseJob(this.sql, job, { nextAt, failed }).catch((err: unknown) =>

@@ -6,7 +6,7 @@ import { hashToken, randomToken } from "@/lib/secrets/tokens";
 import { changeOrganization, type Transaction } from "@/lib/services/changes";
 import { toDollars, toNanos } from "@/lib/values/money";
 import { type Key, KEY_PREFIX, type KeyChange, type KeyDraft, type NewKey } from "./schema";
-import { restartMeter, type Spend, spendByKey } from "./spend";
+import { noteBudgetChanged, restartMeter, type Spend, spendByKey } from "./spend";
 
 const present = (row: KeyRow, spend?: Spend): Key => ({
   id: row.id,
@@ -48,7 +48,7 @@ export async function listKeys(org: Actor): Promise<Key[]> {
 }
 
 export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>
-  changeOrganization(org, async (tx) => {
+  changeOrganization(org, async (tx, changed_in) => {
     const key = KEY_PREFIX + randomToken();
     const row = await tx.key.create({
       data: {
@@ -58,6 +58,7 @@ export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>
         user_id: org.user.id,
         key_hash: hashToken(key),
         key_hint: `${KEY_PREFIX}…${key.slice(-4)}`,
+        changed_in,
         meter: { create: {} },
       },
     });
@@ -65,18 +66,25 @@ export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>
   });
 
 export const updateKey = (org: Actor, id: string, change: KeyChange): Promise<Key> =>
-  changeOrganization(org, async (tx) => {
+  changeOrganization(org, async (tx, changed_in) => {
     const current = await requireKey(tx, org, id);
     if (current.revoked_at) throw new ApiError("conflict", "This key has been revoked");
-    const row = await tx.key.update({ where: { id }, data: await columnsFor(tx, org, change) });
+    const row = await tx.key.update({
+      where: { id },
+      data: { ...(await columnsFor(tx, org, change)), changed_in },
+    });
     const isNewBudget = current.budget_nanos === null || current.budget_period !== row.budget_period;
     if (row.budget_nanos !== null && isNewBudget) await restartMeter(tx, row);
+    if (row.budget_nanos !== null) await noteBudgetChanged(tx, row);
     return row;
   }).then((row) => presentWithSpend(org, row));
 
 /** The row stays, so that the key's past calls keep their name. */
 export const revokeKey = (org: Actor, id: string): Promise<Key> =>
-  changeOrganization(org, async (tx) => {
+  changeOrganization(org, async (tx, changed_in) => {
     const { revoked_at } = await requireKey(tx, org, id);
-    return tx.key.update({ where: { id }, data: { revoked_at: revoked_at ?? org.services.clock.now() } });
+    return tx.key.update({
+      where: { id },
+      data: { revoked_at: revoked_at ?? org.services.clock.now(), changed_in },
+    });
   }).then((row) => presentWithSpend(org, row));

@@ -24,6 +24,15 @@ export async function spendByKey(org: Scope): Promise<Map<string, Spend>> {
   return new Map(rows.map((row) => [row.key_id, row]));
 }
 
+const lockAccount = (tx: Transaction, orgId: string) =>
+  tx.$executeRaw`SELECT FROM splitlane.organization_billing WHERE organization_id = ${orgId}::uuid FOR NO KEY UPDATE`;
+
+/** Has every gateway read what is left of this key's budget, which it needs in an outage. */
+export async function noteBudgetChanged(tx: Transaction, { id, organization_id }: Key): Promise<void> {
+  await lockAccount(tx, organization_id);
+  await tx.$executeRaw`UPDATE splitlane.key_meters SET changed_at = clock_timestamp() WHERE key_id = ${id}::uuid`;
+}
+
 /**
  * A key with no limit is not metered, so a new budget starts from what its period has already cost:
  * the totals, and the calls that are not folded into them yet.
@@ -32,14 +41,14 @@ export async function restartMeter(
   tx: Transaction,
   { id, organization_id: orgId, budget_period }: Key,
 ): Promise<void> {
-  await tx.$executeRaw`SELECT FROM splitlane.organization_billing WHERE organization_id = ${orgId}::uuid FOR NO KEY UPDATE`;
+  await lockAccount(tx, orgId);
   await tx.$executeRaw`
     UPDATE splitlane.key_meters m SET period_start = period.start, spent_nanos = (
       SELECT coalesce(sum(t.cost_nanos + t.estimate_nanos), 0) FROM splitlane.usage_totals t
       WHERE t.organization_id = ${orgId}::uuid AND t.grain = 'day' AND t.by_key AND t.key_id = m.key_id
         AND t.period_start >= period.start
     ) + (
-      SELECT coalesce(sum(coalesce(r.cost_nanos, r.estimate_nanos)), 0)
+      SELECT coalesce(sum(coalesce(r.cost_nanos, 0) + coalesce(r.estimate_nanos, 0)), 0)
       FROM splitlane.pending_batches p, unnest(p.request_ids) pending (id), splitlane.requests r
       WHERE p.organization_id = ${orgId}::uuid AND r.organization_id = p.organization_id AND r.id = pending.id
         AND r.key_id = m.key_id AND r.created_at >= period.start

@@ -5,7 +5,7 @@ import { analyzeTest, storeFinalAnalysis } from "@/lib/analysis/analyze-tests";
 import { readEvidence } from "@/lib/analysis/evidence";
 import { takeSnapshot } from "@/lib/analysis/history";
 import type { Verdict, VerdictStatus } from "@/lib/analysis/schema";
-import { changeOrganization } from "@/lib/services/changes";
+import { changeOrganization, transaction } from "@/lib/services/changes";
 import type { Scope } from "@/lib/services/services";
 import { isLive, takesCalls } from "@/lib/stored-tests/lifecycle";
 import { findTests, requireTest, type TestRow } from "@/lib/stored-tests/rows";
@@ -96,7 +96,7 @@ export async function checkTest(org: Scope, id: string): Promise<number | null> 
 
   const notices = noticesAbout(test, analysis.verdict, outages, await readHealth(org, test));
   for (const notice of await notYetNoted(org, test, notices))
-    await prisma.$transaction((tx) => note(tx, org, test, notice));
+    await transaction(prisma, (tx) => note(tx, org, test, notice));
   await takeSnapshot(org, test, analysis);
   return isLive(test) ? CHECK_EVERY_MS : null;
 }

@@ -1,5 +1,5 @@
 import { ApiError } from "@/lib/http/api-error";
-import { changeOrganization, type Transaction } from "@/lib/services/changes";
+import { changeOrganization, transaction, type Transaction } from "@/lib/services/changes";
 import type { Services } from "@/lib/services/services";
 import { updateActivePeriods } from "@/lib/stored-tests/active-periods";
 import { toDollars, toNanos } from "@/lib/values/money";
@@ -41,7 +41,7 @@ export async function listMemberships({ prisma }: Services, user: User): Promise
 export async function createOrganization(services: Services, user: User, name: string): Promise<Membership> {
   const isOwner = await services.prisma.billing.findFirst({ where: { owner_user_id: user.id } });
   if (!isOwner) throw new ApiError("forbidden", "Insufficient permissions");
-  return services.prisma.$transaction((tx) => foundOrganization(tx, user, name));
+  return transaction(services.prisma, (tx) => foundOrganization(tx, user, name));
 }
 
 export async function getOrganization(org: Actor): Promise<Organization> {

@@ -31,7 +31,8 @@ export const renameTeam = (org: Actor, id: string, name: string): Promise<Team> 
 
 /** Its keys stay, with no team. */
 export const deleteTeam = (org: Actor, id: string): Promise<Team> =>
-  changeOrganization(org, async (tx) => {
+  changeOrganization(org, async (tx, changed_in) => {
     await requireTeam(tx, org, id);
+    await tx.key.updateMany({ where: { organization_id: org.id, team_id: id }, data: { changed_in } });
     return present(await tx.team.delete({ where: { id } }));
   });

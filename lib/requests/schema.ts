@@ -31,7 +31,9 @@ export const RequestRow = z
     latency_ms: Count,
     ttft_ms: Count,
     cost: Count.describe("Dollars. Null with no price or no usage"),
-    estimated_cost: Count.describe("What was charged instead, where a served call has no cost"),
+    estimated_cost: Count.describe(
+      "Charged beyond the cost: an estimate where a served call has none, and the usage of failed attempts",
+    ),
     input_tokens: Count.describe("Cached tokens included"),
     output_tokens: Count,
     total_tokens: Count,

@@ -10,7 +10,7 @@ export async function flushToDisk(path: string): Promise<void> {
 /** The file appears whole or not at all, and is on disk when this returns. Fails with EEXIST if it is there. */
 export async function createDurably(
   path: string,
-  content: string | AsyncIterable<Uint8Array>,
+  content: string | Uint8Array | AsyncIterable<Uint8Array>,
 ): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   const handle = await open(draft, "wx", 0o600);

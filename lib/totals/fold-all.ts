@@ -1,3 +1,4 @@
+import { DatabaseAway } from "@/lib/db/breaker";
 import type { Sql } from "@/lib/db/sql";
 import { log } from "@/lib/system/log";
 import { readBacklogs, tryToFold } from "./fold";
@@ -9,9 +10,10 @@ import { readBacklogs, tryToFold } from "./fold";
 export async function foldAllTotals(sql: Sql): Promise<boolean> {
   const backlogs = await readBacklogs(sql, null);
   for (const backlog of backlogs) {
-    await tryToFold(sql, backlog).catch((err: unknown) =>
-      log.error({ err, orgId: backlog.id }, "An organization's totals could not be folded"),
-    );
+    await tryToFold(sql, backlog).catch((err: unknown) => {
+      if (err instanceof DatabaseAway) throw err;
+      log.error({ err, orgId: backlog.id }, "An organization's totals could not be folded");
+    });
   }
   return backlogs.length > 0;
 }

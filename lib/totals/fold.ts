@@ -67,3 +67,12 @@ export async function foldUnlessBusy(sql: Sql, orgId: string): Promise<boolean> 
   const [backlog] = await readBacklogs(sql, orgId);
   return !backlog || tryToFold(sql, backlog);
 }
+
+/** How many calls and items of feedback wait to be folded, in all organizations. */
+export async function foldBacklog(sql: Sql): Promise<number> {
+  const [row] = await sql.query<{ rows: number }>(
+    `SELECT (SELECT coalesce(sum(cardinality(request_ids)), 0) FROM splitlane.pending_batches)
+       + (SELECT count(*) FROM splitlane.pending_feedback) AS rows`,
+  );
+  return row?.rows ?? 0;
+}

@@ -29,7 +29,9 @@ export const UsageFigures = z.object({
   cost_samples: z.number(),
   total_cost: z.number().nullable(),
   avg_cost: z.number().nullable(),
-  estimated_cost: z.number().describe("Charged against budgets for served calls that have no cost"),
+  estimated_cost: z
+    .number()
+    .describe("Charged beyond the cost: for served calls that have none, and for failed attempts"),
   token_samples: z.number(),
   input_tokens: z.number().nullable(),
   output_tokens: z.number().nullable(),

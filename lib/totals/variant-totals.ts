@@ -29,6 +29,3 @@ export async function readVariantTotals(org: Scope, testId: string): Promise<Var
     [org.id, testId],
   );
 }
-
-export const sumOf = <Row>(rows: Row[], pick: (row: Row) => number): number =>
-  rows.reduce((sum, row) => sum + pick(row), 0);

@@ -4,7 +4,8 @@ import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
 import type pg from "pg";
 import { type Entry, readEntry } from "@/lib/gateway/recording/entry";
-import { Spool } from "@/lib/gateway/recording/spool";
+import { SegmentWriter } from "@/lib/gateway/recording/segment-writer";
+import { linesOf } from "@/lib/gateway/recording/spool-files";
 import { parseObject } from "@/lib/json/values";
 import { codeOf } from "@/lib/system/error-code";
 import { dataPath, readIfThere, storedSecret } from "../data-folder";
@@ -106,6 +107,13 @@ function spooledIn({ spool }: Header): Entry[] {
   });
 }
 
+async function restoreSpool(dataDir: string, entries: Entry[]): Promise<void> {
+  const segments = new SegmentWriter(dataPath(dataDir, "spool"));
+  for (let at = 0; at < entries.length; at += 1000)
+    await segments.append(linesOf(entries.slice(at, at + 1000)));
+  await segments.end();
+}
+
 /** Says whether the data had to move to another secret. */
 async function settleSecret(
   client: pg.Client,
@@ -138,7 +146,7 @@ export function restoreBackup(
     await migrate(client);
     const resealed = await settleSecret(client, header, settings);
     if (header.accounts) await importAccounts(settings.dataDir, header.accounts);
-    if (spooled.length > 0) await new Spool(dataPath(settings.dataDir, "spool")).keep(spooled);
+    if (spooled.length > 0) await restoreSpool(settings.dataDir, spooled);
     return { resealed };
   });
 }

@@ -50,7 +50,9 @@ export async function writeBackup(
   path: string,
 ): Promise<boolean> {
   // Before the snapshot, so that a call which moves from the spool to the database meanwhile is in one of them.
-  const spool = await new Spool(dataPath(dataDir, "spool")).waiting();
+  const files = [];
+  for await (const entries of new Spool(dataPath(dataDir, "spool")).waiting()) files.push(entries);
+  const spool = files.flat();
 
   async function write() {
     const migrations = await appliedMigrations(client);

@@ -29,6 +29,8 @@ async function openDurably(): Promise<PGlite> {
     ...PGlite.defaultStartParams.filter((flag) => flag !== "-F"),
     "-c",
     "wal_sync_method=fsync",
+    // How much of its log a checkpoint keeps for reuse.
+    ...["-c", "min_wal_size=64MB", "-c", "max_wal_size=128MB"],
   ];
   const db = await PGlite.create(folder, { startParams });
   const [setting] = (await db.query<{ data_directory: string }>("SHOW data_directory")).rows;
@@ -41,8 +43,28 @@ async function openDurably(): Promise<PGlite> {
   return db;
 }
 
+/** The parts of PGlite that run one message. An ordinary SQL error leaves its main loop with the status named here. */
+interface Engine {
+  POSTGRES_MAIN_LONGJMP: number;
+  Module: { _PostgresMainLoopOnce: () => void };
+}
+
+/** PGlite ignores a panic, and goes on with an engine that is beyond use or spins for ever. So the worker ends at once. */
+function endOnPanic({ Module, POSTGRES_MAIN_LONGJMP }: Engine): void {
+  const runOnce = Module._PostgresMainLoopOnce;
+  Module._PostgresMainLoopOnce = () => {
+    try {
+      runOnce();
+    } catch (error) {
+      if ((error as { status?: number }).status === POSTGRES_MAIN_LONGJMP) throw error;
+      process.exit(1);
+    }
+  };
+}
+
 if (!existsSync(folder)) await create();
 const db = await openDurably();
+endOnPanic(db as unknown as Engine);
 // The pool has one connection, but may open its next before the server has seen the last one close.
 const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 8 });
 await server.start();

@@ -1,28 +1,29 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { unescape } from "node:querystring";
 import { requestIdAt } from "@/lib/call-rows/ids";
-import type { Sql } from "@/lib/db/sql";
-import { recordFeedback } from "@/lib/feedback/record";
+import { FeedbackIntake } from "@/lib/feedback/intake";
 import { FORMATS } from "@/lib/formats";
 import { modelList, oneModel } from "@/lib/gateway/callers/model-list";
 import type { Gateway } from "@/lib/gateway/gateway";
-import { readRequest } from "@/lib/gateway/planning/call-request";
+import { CallRequest } from "@/lib/gateway/planning/call-request";
 import { pickHeaders } from "@/lib/gateway/providers/failures";
 import { errorReply, jsonReply, type Reply } from "@/lib/gateway/reply";
 import { GatewayError } from "@/lib/http/gateway-error";
 import { KEY_PREFIX } from "@/lib/keys/schema";
 import { hashToken } from "@/lib/secrets/tokens";
 import type { Clock } from "@/lib/system/clock";
+import { MemoryBudget, type MemoryClaim } from "@/lib/system/memory-budget";
 import { HttpSink } from "./http-sink";
-import { apiKeyOf, assignmentKeyOf, readBody } from "./read-request";
+import { memoryOnceSent, readBody } from "./read-body";
+import { apiKeyOf, assignmentKeyOf } from "./read-headers";
 import type { Target } from "./target";
 
 const FORWARDED_HEADERS = ["anthropic-version", "anthropic-beta", "openai-beta"];
 
 export interface ProxyParts {
   gateway: Gateway;
-  /** For feedback, which must not use up the connections that calls wait on. */
-  sql: Sql;
+  feedback: FeedbackIntake;
+  memory: MemoryBudget;
   clock: Clock;
 }
 
@@ -34,10 +35,10 @@ function requireMethod(request: IncomingMessage, method: string): void {
 }
 
 async function route(
-  { gateway, sql }: ProxyParts,
+  { gateway, feedback }: ProxyParts,
   request: IncomingMessage,
   { path, query }: Target,
-  { id, at, sink }: { id: string; at: Date; sink: HttpSink },
+  { id, at, sink, claim }: { id: string; at: Date; sink: HttpSink; claim: MemoryClaim },
 ): Promise<Reply> {
   const { headers } = request;
   const caller = await gateway.authenticate(hashToken(apiKeyOf(headers, KEY_PREFIX)));
@@ -46,12 +47,14 @@ async function route(
   if (format) {
     requireMethod(request, "POST");
     const forwarded = { headers: pickHeaders(headers, FORWARDED_HEADERS), query };
-    const envelope = { id, at, assignmentKey: assignmentKeyOf(headers), forwarded };
-    return await gateway.call(caller, readRequest(envelope, format, await readBody(request)), sink);
+    const bytes = await readBody(request, claim);
+    const onSent = () => claim.shrink(memoryOnceSent(bytes.length));
+    const envelope = { id, at, assignmentKey: assignmentKeyOf(headers), forwarded, onSent };
+    return await gateway.call(caller, new CallRequest(envelope, format, bytes), sink);
   }
   if (path === "/feedback") {
     requireMethod(request, "POST");
-    return jsonReply(await recordFeedback(sql, caller, await readBody(request), at));
+    return jsonReply(await feedback.take(caller, await readBody(request, claim), at));
   }
   if (path === "/models" || path.startsWith("/models/")) {
     requireMethod(request, "GET");
@@ -71,8 +74,9 @@ export async function handleProxy(
   const at = parts.clock.now();
   const id = requestIdAt(at);
   const sink = new HttpSink(response, id);
+  const claim = parts.memory.claim();
   try {
-    const reply = await route(parts, request, target, { id, at, sink });
+    const reply = await route(parts, request, target, { id, at, sink, claim });
     sink.finish(reply);
     return reply.status;
   } catch (error) {
@@ -81,5 +85,7 @@ export async function handleProxy(
     const reply = errorReply(error, dialect, id);
     sink.finish(response.headersSent ? { ...reply, body: "" } : reply);
     return reply.status;
+  } finally {
+    claim.shrink(0);
   }
 }

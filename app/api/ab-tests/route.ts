@@ -2,20 +2,12 @@ import { createTest } from "@/lib/ab-tests/drafts";
 import { listTests, testWithRollup } from "@/lib/ab-tests/rollup";
 import { actionIn, namesTest, READS, targetOf, WRITES } from "@/lib/ab-tests/router";
 import { deleteTest } from "@/lib/ab-tests/transitions";
-import type { Limit } from "@/lib/auth/throttle";
+import { limitWrites } from "@/lib/ab-tests/write-limit";
 import { guarded } from "@/lib/dashboard/guards";
 import { ApiError } from "@/lib/http/api-error";
 import { readJson } from "@/lib/http/read-input";
-import type { Actor } from "@/lib/organizations/actor";
 import { requireTest } from "@/lib/stored-tests/rows";
 import { TestDraft } from "@/lib/stored-tests/schema";
-
-const writeLimit = (org: Actor): Limit => ({
-  name: `ab-tests:${org.id}`,
-  uses: 20,
-  seconds: 60,
-  message: "A/B tests can be changed 20 times a minute.",
-});
 
 export const GET = guarded("member", async ({ org, request }) => {
   if (!namesTest(request)) return Response.json(await listTests(org));
@@ -33,7 +25,7 @@ export const POST = guarded(
     const { id, action } = targetOf(request);
     return actionIn(WRITES, action)(org, id, request);
   },
-  writeLimit,
+  limitWrites,
 );
 
 export const DELETE = guarded(
@@ -44,5 +36,5 @@ export const DELETE = guarded(
     if (action !== null) throw new ApiError("invalid", "DELETE takes no action. Send an action with POST.");
     return Response.json(await deleteTest(org, id));
   },
-  writeLimit,
+  limitWrites,
 );

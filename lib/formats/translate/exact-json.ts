@@ -1,4 +1,6 @@
-import { isInteger, parse, stringify } from "lossless-json";
+import { randomUUID } from "node:crypto";
+import { stringify } from "lossless-json";
+import { closingQuote } from "@/lib/json/scan";
 import { isObject, type JsonObject } from "@/lib/json/values";
 
 /** Every integer of 15 digits or fewer fits a double. */
@@ -6,22 +8,37 @@ const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 /** Making a bigint takes more than linear time in its digits. */
 const MAX_DIGITS = 1000;
 
-function parseNumber(digits: string): number | bigint {
-  const number = Number(digits);
-  if (Number.isSafeInteger(number) || !isInteger(digits)) return number;
-  if (digits.length > MAX_DIGITS) throw new SyntaxError("The integer is too long");
-  return BigInt(digits);
+const INTEGER_VALUE = /(?<![\w.+-])-?[1-9]\d{15,}(?![\w.])/g;
+
+/** Turns each long integer into a marked string for the native parser, and back. A parser in JavaScript would take thirty times the text's size. */
+function parseWithBigints(text: string): unknown {
+  const mark = randomUUID();
+  function quote(digits: string): string {
+    if (digits.length > MAX_DIGITS) throw new SyntaxError("The integer is too long");
+    return Number.isSafeInteger(Number(digits)) ? digits : `"${mark}${digits}"`;
+  }
+  const pieces: string[] = [];
+  for (let at = 0; at < text.length;) {
+    const found = text.indexOf('"', at);
+    const open = found === -1 ? text.length : found;
+    const end = closingQuote(text, open) + 1;
+    pieces.push(text.slice(at, open).replace(INTEGER_VALUE, quote), text.slice(open, end));
+    at = end;
+  }
+  return JSON.parse(pieces.join(""), (name, value: unknown) => {
+    if (name.startsWith(mark)) throw new SyntaxError("A name must be a string");
+    return typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value;
+  });
 }
 
 /** The object in `text`, with a bigint wherever a double would lose digits. Null if it holds no object. */
 export function parseExact(text: string): JsonObject | null {
   try {
-    const value: unknown = LONG_INTEGER.test(text)
-      ? parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue })
-      : JSON.parse(text);
+    const value: unknown = LONG_INTEGER.test(text) ? parseWithBigints(text) : JSON.parse(text);
     return isObject(value) ? value : null;
   } catch (error) {
-    if (error instanceof SyntaxError) return null;
+    // Text that is nested too deeply for the stack is no object either.
+    if (error instanceof SyntaxError || error instanceof RangeError) return null;
     throw error;
   }
 }

@@ -1,3 +1,4 @@
+import { DatabaseAway } from "@/lib/db/breaker";
 import {
   argumentsOf,
   arraysOf,
@@ -8,17 +9,17 @@ import {
   time,
   uuid,
 } from "@/lib/db/columns";
-import { isLockTimeout } from "@/lib/db/errors";
 import { OrganizationBatcher } from "@/lib/db/organization-batcher";
-import type { Sql } from "@/lib/db/sql";
 import { GatewayError, unavailable } from "@/lib/http/gateway-error";
-import { type Clock, msAfter } from "@/lib/system/clock";
-import { plainDollars } from "@/lib/values/money";
+import type { Clock } from "@/lib/system/clock";
 import type { Caller } from "../callers/config";
+import { DatabaseLink } from "../outage/database-link";
 import type { Reservation } from "../planning/estimate";
-
-/** A hold that is not renewed for this long was left by a crash. */
-const HOLD_MS = 30_000;
+import type { Entry } from "../recording/entry";
+import { Allowance, type Share } from "./allowance";
+import { Holds } from "./holds";
+import { type LocalMinute, LocalMinutes } from "./local-minutes";
+import { type Limit, limitReached, neverFits } from "./refusals";
 
 const ADMISSION_COLUMNS = {
   request_id: uuid,
@@ -36,113 +37,118 @@ const ADMIT = `SELECT * FROM splitlane.admit_calls(${argumentsOf({ ...ADMISSION_
 
 interface Decision {
   call_id: string;
-  refusal: "rpm" | "tpm" | "budget" | "credits" | null;
+  refusal: Limit | null;
   minute_start_ms: number;
   retry_seconds: number;
+  credit_left: number | null;
+  budget_left: number | null;
 }
 
 /** What an admitted call has reserved, to be settled with its row. */
 export interface Ticket {
+  requestId: string;
   tokens: number;
-  minuteStart: number;
+  /** The minute in which the database counted the call. Null if it was admitted without the database. */
+  minuteStart: number | null;
+  localMinute: LocalMinute | null;
+  share: Share | null;
 }
 
 export const isMetered = (caller: Caller): boolean =>
-  caller.config.hasBalance || caller.hasBudget || caller.hasRateLimit;
+  caller.config.hasBalance || caller.hasBudget || caller.rpm !== null || caller.tpm !== null;
 
-function refusalFor({ refusal, retry_seconds }: Decision, { holdNanos, tokens }: Reservation): GatewayError {
-  const headers = { "retry-after": String(Math.max(1, retry_seconds)) };
-  if (refusal === "rpm")
-    return new GatewayError("rate_limit_exceeded", "This key has used its requests for the minute", {
-      headers,
-    });
-  if (refusal === "tpm") {
-    const message = `This call needs up to ${tokens} tokens, which is more than this key has left for the minute`;
-    return new GatewayError("tpm_limit_exceeded", message, { headers });
-  }
-  const account = refusal === "budget" ? "this key's budget" : "the organization's credit balance";
-  return new GatewayError(
-    "insufficient_credits",
-    `This call could cost $${plainDollars(holdNanos)}, which is more than is left of ${account}`,
-  );
-}
-
-const releaseWhere = (condition: string) => `
-  SELECT splitlane.settle_calls(ARRAY(
-    SELECT ROW(request_id, organization_id, key_id, 0, 0, NULL)::splitlane.settlement FROM splitlane.holds WHERE ${condition}
-  ))`;
-
-const RENEW = `
-  UPDATE splitlane.holds SET expires_at = $2
-  WHERE request_id = ANY (ARRAY(SELECT request_id FROM splitlane.holds WHERE request_id = ANY ($1) FOR UPDATE SKIP LOCKED))`;
-
-/** Rate limits and holds, decided by the database so that they hold across processes. */
+/** Rate limits and holds. The database decides, so that they hold across processes. In an outage this process does. */
 export class Admission {
-  private readonly liveHolds = new Set<string>();
+  readonly holds: Holds;
+  readonly allowance: Allowance;
+  private readonly localMinutes: LocalMinutes;
 
   private readonly batcher = new OrganizationBatcher(async (calls: AdmissionRow[]) => {
-    const rows = await this.sql.query<Decision>(ADMIT, [
-      ...arraysOf(ADMISSION_COLUMNS, calls),
-      this.expiry(),
-    ]);
-    const decisions = new Map(rows.map((row) => [row.call_id, row]));
+    const values = [...arraysOf(ADMISSION_COLUMNS, calls), this.holds.expiry()];
+    const decisions = new Map(
+      (await this.link.sql.query<Decision>(ADMIT, values)).map((row) => [row.call_id, row]),
+    );
+    if (this.link.state === "connected") this.noteWhatIsLeft(calls, decisions);
     return calls.map(({ request_id }) => decisions.get(request_id));
   });
 
   constructor(
-    private readonly sql: Sql,
-    private readonly clock: Clock,
-  ) {}
-
-  private expiry(): Date {
-    return msAfter(this.clock.now(), HOLD_MS);
+    private readonly link: DatabaseLink,
+    clock: Clock,
+  ) {
+    this.holds = new Holds(link.sql, clock);
+    this.allowance = new Allowance(link.sql);
+    this.localMinutes = new LocalMinutes(clock);
   }
 
   async admit(requestId: string, caller: Caller, reservation: Reservation): Promise<Ticket> {
-    const holds = (caller.config.hasBalance || caller.hasBudget) && reservation.holdNanos > 0;
-    const decision = await this.batcher
-      .submit(caller.orgId, {
+    const { orgId, keyId, tpm } = caller;
+    const { tokens, holdNanos: nanos } = reservation;
+    if (tpm !== null && tokens > tpm) throw neverFits(tokens, tpm);
+    const needsHold = (caller.config.hasBalance || caller.hasBudget) && nanos > 0;
+    const takeShare = () => (needsHold ? this.allowance.take(caller, nanos) : null);
+
+    const share = this.link.state === "connected" ? null : takeShare();
+    const ticket: Ticket = { requestId, tokens, minuteStart: null, localMinute: null, share };
+    try {
+      const row = {
         request_id: requestId,
-        organization_id: caller.orgId,
-        key_id: caller.keyId,
-        hold_nanos: holds ? reservation.holdNanos : null,
-        tokens: reservation.tokens,
-      })
-      .catch(unavailable);
-    if (!decision) throw new Error("A call was neither admitted nor refused");
-    if (decision.refusal) throw refusalFor(decision, reservation);
-    if (holds) this.liveHolds.add(requestId);
-    return { tokens: reservation.tokens, minuteStart: decision.minute_start_ms };
+        organization_id: orgId,
+        key_id: keyId,
+        hold_nanos: needsHold ? nanos : null,
+        tokens,
+      };
+      const decision = await this.batcher.submit(orgId, row);
+      if (!decision) throw new Error("A call was neither admitted nor refused");
+      if (decision.refusal) throw limitReached(decision.refusal, reservation, decision.retry_seconds);
+      ticket.minuteStart = decision.minute_start_ms;
+    } catch (error) {
+      // Whatever was taken goes back, and is taken again only if this process admits the call by itself.
+      share?.settle(0);
+      if (error instanceof GatewayError) throw error;
+      if (!(error instanceof DatabaseAway && this.link.mayServeCutOff)) unavailable(error);
+      this.admitAlone(ticket, takeShare(), caller, reservation);
+    }
+    if (needsHold) this.holds.keep({ requestId, orgId, keyId, nanos });
+    return ticket;
   }
 
-  /** The call is over, so its hold is no longer renewed. */
-  forget(requestId: string): void {
-    this.liveHolds.delete(requestId);
+  /** The call's entry has been committed or spooled. */
+  finish(
+    { requestId, minuteStart, localMinute, share }: Ticket,
+    { settlement }: Entry,
+    isSpooled: boolean,
+  ): void {
+    share?.settle(settlement?.charge_nanos ?? 0);
+    if (localMinute) localMinute.tokens += settlement?.extra_tokens ?? 0;
+    if (isSpooled && minuteStart !== null) this.holds.keepUntilReplayed(requestId);
+    else this.holds.forget(requestId);
   }
 
   /** For a call that was admitted and then never sent. */
-  async release(requestId: string): Promise<void> {
-    await this.sql.query(releaseWhere("request_id = $1"), [requestId]).catch(unavailable);
+  cancel({ requestId, share }: Ticket): Promise<void> {
+    share?.settle(0);
+    return this.holds.release(requestId);
   }
 
-  /** Keeps the holds of this process's open calls from expiring. */
-  async renewHolds(): Promise<void> {
-    if (this.liveHolds.size > 0) await this.sql.query(RENEW, [[...this.liveHolds], this.expiry()]);
+  private admitAlone(ticket: Ticket, share: Share | null, caller: Caller, reservation: Reservation): void {
+    try {
+      ticket.localMinute = this.localMinutes.count(caller, reservation);
+      ticket.share = share;
+    } catch (error) {
+      share?.settle(0);
+      throw error;
+    }
   }
 
-  /** Releases the holds that nobody has renewed. Those of an organization whose account is locked wait for next time. */
-  async releaseExpiredHolds(): Promise<void> {
-    const now = this.clock.now();
-    const owners = await this.sql.query<{ id: string }>(
-      "SELECT DISTINCT organization_id AS id FROM splitlane.holds WHERE expires_at < $1",
-      [now],
-    );
-    for (const { id } of owners) {
-      await this.sql
-        .query(releaseWhere("organization_id = $1 AND expires_at < $2"), [id, now])
-        .catch((error: unknown) => {
-          if (!isLockTimeout(error)) throw error;
-        });
+  /** The decisions are in the order in which they were made, so the last for each key and account stays. */
+  private noteWhatIsLeft(calls: AdmissionRow[], decisions: Map<string, Decision>): void {
+    const byId = new Map(calls.map((call) => [call.request_id, call]));
+    for (const { call_id, credit_left, budget_left } of decisions.values()) {
+      const call = byId.get(call_id);
+      if (!call) continue;
+      this.allowance.note(call.organization_id, credit_left);
+      this.allowance.note(call.key_id, budget_left);
     }
   }
 }

@@ -1,9 +1,10 @@
 -- Takes each call's hold and its share of the key's minute, or names the limit that it would pass.
+-- It also says what is left after each call.
 --
 -- A function keeps its plans for as long as the connection lives, and a plan made while a table was
 -- empty would go on scanning it. Hence the settings, here and elsewhere, that leave only look-ups by index.
 CREATE OR REPLACE FUNCTION admit_calls(holds_expire_at timestamptz, {{admission_parameters}})
-RETURNS TABLE (call_id uuid, refusal text, minute_start_ms bigint, retry_seconds int)
+RETURNS TABLE (call_id uuid, refusal text, minute_start_ms bigint, retry_seconds int, credit_left bigint, budget_left bigint)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -14,8 +15,6 @@ DECLARE
   wanted record;
   account_id uuid;
   meter_id uuid;
-  credit_left bigint;
-  budget_left bigint;
   requests_left bigint;
   tokens_left bigint;
 BEGIN
@@ -52,18 +51,18 @@ BEGIN
       WHEN budget_left < wanted.hold_nanos THEN 'budget'
       WHEN credit_left < wanted.hold_nanos THEN 'credits'
     END;
+    IF refusal IS NULL THEN
+      requests_left := requests_left - 1;
+      tokens_left := tokens_left - wanted.tokens;
+      budget_left := budget_left - coalesce(wanted.hold_nanos, 0);
+      credit_left := credit_left - coalesce(wanted.hold_nanos, 0);
+      admitted := admitted || wanted.call;
+    END IF;
     RETURN NEXT;
-    CONTINUE WHEN refusal IS NOT NULL;
-
-    requests_left := requests_left - 1;
-    tokens_left := tokens_left - wanted.tokens;
-    budget_left := budget_left - coalesce(wanted.hold_nanos, 0);
-    credit_left := credit_left - coalesce(wanted.hold_nanos, 0);
-    admitted := admitted || wanted.call;
   END LOOP;
 
   WITH meters AS (
-    UPDATE splitlane.key_meters m SET held_nanos = m.held_nanos + a.held,
+    UPDATE splitlane.key_meters m SET held_nanos = m.held_nanos + a.held, changed_at = now(),
       (window_start, window_requests, window_tokens) = (SELECT w.start, w.requests + a.requests, w.tokens + a.tokens FROM splitlane.current_minute(m) w)
     FROM (SELECT key_id, coalesce(sum(hold_nanos), 0) AS held, count(*) AS requests, sum(tokens) AS tokens FROM unnest(admitted) GROUP BY 1) a
     WHERE m.key_id = a.key_id

@@ -1,19 +1,39 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { GatewayError } from "@/lib/http/gateway-error";
-import { objectOf } from "@/lib/json/values";
-import type { CallRequest } from "../planning/call-request";
-import { inputOf } from "../planning/input";
+import { CallRequest } from "../planning/call-request";
+import { textsOf } from "../planning/input";
+import { PhraseFinder } from "./phrase-finder";
 
-/** Upper case, since it joins what lower case keeps apart, such as ß and ss. Line breaks count as spaces. */
-export const comparable = (text: string): string => text.normalize("NFKC").toUpperCase().replace(/\s+/g, " ");
+const PIECE_LENGTH = 8192;
+/** After this many characters, other calls get a turn. */
+const TURN_LENGTH = 128 * 1024;
 
-/** Reads what the caller wrote, its prompt variables included. The message does not repeat the phrase. */
-export function applyGuardrail(blockedPhrases: string[], request: CallRequest): void {
-  if (blockedPhrases.length === 0) return;
-  const variables = Object.values(objectOf(request.body.nrouter_prompt_variables)).filter(
-    (value) => typeof value === "string",
-  );
-  const text = comparable([...inputOf(request).texts, ...variables].join(" "));
-  if (blockedPhrases.some((phrase) => text.includes(phrase))) {
-    throw new GatewayError("guardrail_blocked", "The input holds a phrase that this organization blocks");
+/** What belongs to the character before it: marks, the second half of a pair, Korean vowels and finals, and Japanese voicing. */
+const ATTACHED = /^[\p{M}\uDC00-\uDFFF\u1160-\u11FF\u3131-\u318E\uFF9E-\uFFDC]*/u;
+
+/** A text in pieces that normalize as they would together. */
+function* piecesOf(text: string): Generator<string> {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = start + PIECE_LENGTH;
+    end += ATTACHED.exec(text.slice(end, end + 64))?.[0].length ?? 0;
+    yield text.slice(start, end);
+  }
+}
+
+/** Reads all that the caller wrote for the model, its tools and prompt variables included. The message does not repeat the phrase. */
+export async function applyGuardrail(blockedPhrases: PhraseFinder, request: CallRequest): Promise<void> {
+  const holdsPhrase = blockedPhrases.search();
+  let sinceTurn = 0;
+  for (const text of textsOf(request)) {
+    for (const piece of piecesOf(text)) {
+      if (holdsPhrase(piece))
+        throw new GatewayError("guardrail_blocked", "The input holds a phrase that this organization blocks");
+      // A tiny text is work too.
+      sinceTurn += piece.length + 16;
+      if (sinceTurn < TURN_LENGTH) continue;
+      sinceTurn = 0;
+      await nextTurn();
+    }
+    holdsPhrase(" ");
   }
 }

@@ -13,13 +13,14 @@ BEGIN
       UNION ALL
       -- Tokens that were reserved in an earlier minute are not given back in this one.
       SELECT s.organization_id, s.key_id, 0, s.charge_nanos, CASE
+        WHEN s.minute_start IS NULL THEN 0
         WHEN s.minute_start = (SELECT m.window_start FROM splitlane.key_meters m WHERE m.key_id = s.key_id) THEN s.extra_tokens
         ELSE greatest(s.extra_tokens, 0) END
       FROM unnest(settlements) s
     ) moves GROUP BY 1, 2
   ), meters AS (
     UPDATE splitlane.key_meters m SET
-      held_nanos = m.held_nanos - s.released,
+      held_nanos = m.held_nanos - s.released, changed_at = now(),
       spent_nanos = splitlane.spent_in_period(m, k.budget_period) + s.charged,
       period_start = greatest(m.period_start, splitlane.budget_period_start(k.budget_period)),
       window_tokens = m.window_tokens + s.tokens

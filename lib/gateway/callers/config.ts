@@ -6,6 +6,7 @@ import type { MetricDefinition } from "@/lib/metrics/definition";
 import type { PromptMode } from "@/lib/prompts/schema";
 import type { TestTarget } from "@/lib/stored-tests/matching";
 import type { AssignmentUnit, ConfigOverride, StreamingPolicy } from "@/lib/stored-tests/schema";
+import { PhraseFinder } from "../admission/phrase-finder";
 
 export interface ProviderRoute {
   id: string;
@@ -17,6 +18,7 @@ export interface ProviderRoute {
 }
 
 export interface ModelRoute {
+  id: string;
   name: string;
   upstreamModel: string;
   provider: ProviderRoute;
@@ -67,8 +69,8 @@ export interface Routing {
 
 export interface OrganizationConfig extends Routing {
   hasBalance: boolean;
-  /** Already in the guardrail's own form. */
-  blockedPhrases: string[];
+  /** Null if there are none. */
+  blockedPhrases: PhraseFinder | null;
   /** By lookup name. */
   models: Map<string, ModelRoute>;
   /** By template id. */
@@ -85,6 +87,7 @@ export interface Caller {
   userId: string;
   teamId: string | null;
   hasBudget: boolean;
-  hasRateLimit: boolean;
+  rpm: number | null;
+  tpm: number | null;
   config: OrganizationConfig;
 }

@@ -10,7 +10,7 @@ import { targetOfTest } from "@/lib/stored-tests/matching";
 import type { TestRow } from "@/lib/stored-tests/rows";
 import type { Variant } from "@/lib/stored-tests/schema";
 import { lookupName } from "@/lib/values/lookup-name";
-import { comparable } from "../admission/guardrail";
+import { PhraseFinder } from "../admission/phrase-finder";
 import type {
   ModelRoute,
   OrganizationConfig,
@@ -79,11 +79,15 @@ function pricesByTheMinute(model: StoredModel): ModelRoute["prices"] {
 
 function modelRoutes(models: StoredModel[], vault: Vault): Map<string, ModelRoute> {
   const routes = new Map<string, ModelRoute>();
+  const providers = new Map<string, ProviderRoute>();
   for (const model of models) {
+    const provider = providers.get(model.provider_id) ?? providerRoute(model.provider, vault);
+    providers.set(provider.id, provider);
     routes.set(model.lookup_name, {
+      id: model.id,
       name: model.name,
       upstreamModel: model.upstream_model,
-      provider: providerRoute(model.provider, vault),
+      provider,
       rules: rulesOf(model),
       fallbacks: [],
       timeoutMs: model.timeout_ms ?? DEFAULT_TIMEOUT_MS,
@@ -145,7 +149,7 @@ export async function loadConfig(sql: Sql, vault: Vault, orgId: string): Promise
   return {
     promptsEnabled: stored.prompts_enabled,
     hasBalance: stored.has_balance,
-    blockedPhrases: stored.blocked_phrases.map(comparable),
+    blockedPhrases: stored.blocked_phrases.length > 0 ? new PhraseFinder(stored.blocked_phrases) : null,
     models: modelRoutes(stored.models, vault),
     tests: tests.filter(takesCalls).map((test) => routedTest(test, prompts)),
     rollouts: rolloutsOf(stored),

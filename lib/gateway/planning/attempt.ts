@@ -8,7 +8,7 @@ import type { WireFormat } from "@/lib/formats/wire-format";
 import { ObjectText } from "@/lib/json/object-text";
 import { BadJson } from "@/lib/json/scan";
 import type { ConfigOverride } from "@/lib/stored-tests/schema";
-import type { ModelRoute } from "../callers/config";
+import type { ModelRoute, Prompt } from "../callers/config";
 import type { CallRequest } from "./call-request";
 import { applySampling, applyTokenLimit, askForUsage, dropRefused, overriddenLimit } from "./parameters";
 import { PROMPT_FIELDS } from "./prompt";
@@ -19,13 +19,14 @@ export interface Attempt {
   /** The provider's format. */
   format: WireFormat;
   translation: Translation | null;
-  body: ObjectText;
+  /** Null once it has been sent. */
+  body: ObjectText | null;
 }
 
 /** What all of a call's attempts share. */
 export interface SharedParts {
-  /** The caller's body with the prompt in it. */
-  text: ObjectText;
+  /** With its slots filled. */
+  prompt: Prompt | null;
   override: ConfigOverride | null;
   /** The model that the caller asked for, if the catalogue has it. */
   requested: ModelRoute | undefined;
@@ -67,7 +68,15 @@ function checkMove(request: CallRequest, shared: SharedParts, model: ModelRoute)
 }
 
 /** Throws `Unservable` if the model cannot serve the call. */
-export function planAttempt(request: CallRequest, shared: SharedParts, model: ModelRoute): Attempt {
+export function planAttempt(
+  request: CallRequest,
+  shared: SharedParts,
+  model: ModelRoute,
+): Attempt & { body: ObjectText } {
+  let body = request.text.copy();
+  if (shared.prompt)
+    request.format.injectPrompt(body, request.body, shared.prompt.content, shared.prompt.mode);
+
   const side = providerSide(request.format, model.provider.kind);
   if (!side)
     throw new Unservable("unsupported_endpoint", `${model.name} cannot serve /v1${request.format.path}`);
@@ -77,7 +86,6 @@ export function planAttempt(request: CallRequest, shared: SharedParts, model: Mo
   const moved = model !== shared.requested;
   if (moved) checkMove(request, shared, model);
 
-  let body = shared.text.copy();
   for (const field of PROMPT_FIELDS) body.delete(field);
   if (translation) {
     // What is about to be replaced or dropped must not be the reason that translation fails.

@@ -1,9 +1,12 @@
 import type { WireFormat } from "@/lib/formats/wire-format";
 import { invalidRequest } from "@/lib/http/gateway-error";
 import { ObjectText } from "@/lib/json/object-text";
-import { parseBody } from "@/lib/json/scan";
+import { decodeBody, parseBody } from "@/lib/json/scan";
 import { isObject, type JsonObject, objectOf } from "@/lib/json/values";
 import { lookupName } from "@/lib/values/lookup-name";
+
+/** A body or a field up to this size takes too little memory to be worth reading twice. */
+export const SMALL_BODY_BYTES = 16 * 1024;
 
 const MODEL_NAME = /^.{1,255}$/su;
 
@@ -14,18 +17,8 @@ export interface Envelope {
   assignmentKey: string | null;
   /** The caller's headers and query string, which a provider of the same format gets. */
   forwarded: { headers: Record<string, string>; query: string };
-}
-
-/** A call as it was sent. */
-export interface CallRequest extends Envelope {
-  format: WireFormat;
-  body: JsonObject;
-  /** The same body as text, from which the provider's is made. */
-  text: ObjectText;
-  model: string;
-  lookupName: string;
-  stream: boolean;
-  endUser: string | null;
+  /** Called when the call has gone to a provider, and only its bytes are still kept. */
+  onSent: (() => void) | null;
 }
 
 /** A string as it is, and a number as its digits, of which parsing keeps only about sixteen. */
@@ -61,29 +54,67 @@ function check(format: WireFormat, body: JsonObject): void {
   if (badLimit) throw invalidRequest(`${badLimit} must be an integer`);
 }
 
-export function readRequest(
-  { id, at, assignmentKey, forwarded }: Envelope,
-  format: WireFormat,
-  json: string,
-): CallRequest {
-  const { value: body, parts } = parseBody(json);
+interface Parsed {
+  body: JsonObject;
+  text: ObjectText;
+}
+
+function parse(bytes: Uint8Array): Parsed {
+  const { value: body, parts } = parseBody(decodeBody(bytes));
   if (!isObject(body)) throw invalidRequest("The body must be a JSON object");
-  const model = typeof body.model === "string" ? body.model.trim() : "";
-  if (!MODEL_NAME.test(model)) throw invalidRequest("model is required, as a name of at most 255 characters");
-  check(format, body);
-  const text = ObjectText.fromParts(parts);
-  const stream = body.stream === true && format.stream !== null;
-  return {
-    id,
-    at,
-    assignmentKey,
-    forwarded,
-    format,
-    body,
-    text,
-    model,
-    lookupName: lookupName(model),
-    stream,
-    endUser: endUserOf(format, body, text),
-  };
+  return { body, text: ObjectText.fromParts(parts) };
+}
+
+/** A call as it was sent. */
+export class CallRequest {
+  readonly id: string;
+  readonly at: Date;
+  readonly model: string;
+  readonly lookupName: string;
+  readonly stream: boolean;
+  readonly endUser: string | null;
+  private parsed: Parsed | null;
+  private smallFields: JsonObject | null = null;
+
+  /** Throws 400 if the body is not one that the gateway can work with. */
+  constructor(
+    readonly envelope: Envelope,
+    readonly format: WireFormat,
+    private readonly bytes: Uint8Array,
+  ) {
+    const { body, text } = (this.parsed = parse(bytes));
+    this.model = typeof body.model === "string" ? body.model.trim() : "";
+    if (!MODEL_NAME.test(this.model))
+      throw invalidRequest("model is required, as a name of at most 255 characters");
+    check(format, body);
+    this.id = envelope.id;
+    this.at = envelope.at;
+    this.lookupName = lookupName(this.model);
+    this.stream = body.stream === true && format.stream !== null;
+    this.endUser = endUserOf(format, body, text);
+  }
+
+  get body(): JsonObject {
+    return (this.parsed ??= parse(this.bytes)).body;
+  }
+
+  /** The same body as text, from which the provider's is made. */
+  get text(): ObjectText {
+    return (this.parsed ??= parse(this.bytes)).text;
+  }
+
+  /** The body, perhaps without its long fields. It is enough to shape a reply by. */
+  get settings(): JsonObject {
+    return this.smallFields ?? this.body;
+  }
+
+  /** While a provider works, a large call keeps only its bytes. They are parsed again if a fallback needs them. */
+  keepOnlyBytes(): void {
+    if (this.bytes.length <= SMALL_BODY_BYTES || !this.parsed) return;
+    const { body, text } = this.parsed;
+    const isSmall = ([name]: [string, unknown]) => (text.raw(name)?.length ?? 0) <= SMALL_BODY_BYTES;
+    this.smallFields ??= Object.fromEntries(Object.entries(body).filter(isSmall));
+    this.parsed = null;
+    this.envelope.onSent?.();
+  }
 }

@@ -1,7 +1,7 @@
 import { costNanos, plainUsage, STAND_IN_PRICE } from "@/lib/catalog/cost";
 import type { ReplySummary } from "@/lib/formats/wire-format";
 import type { ModelRoute } from "../callers/config";
-import { inputOf } from "./input";
+import { inputOf, SCHEMA_FIELDS } from "./input";
 import type { Plan } from "./plan";
 
 const BYTES_PER_TOKEN = 4;
@@ -10,10 +10,8 @@ const TOKENS_PER_TEXT = 4;
 const TOKENS_PER_MEDIA = 1500;
 const DEFAULT_OUTPUT_TOKENS = 4096;
 const MAX_OUTPUT_TOKENS = 50_000_000;
-/** Definitions that the model reads too. */
-const SCHEMA_FIELDS = ["tools", "functions", "response_format", "output_config", "text"];
 
-function estimateInputTokens({ request, prompt }: Plan): number {
+function estimateInputTokens({ request, shared: { prompt } }: Plan): number {
   const { texts, media, tokens } = inputOf(request);
   let bytes = Buffer.byteLength(prompt?.content ?? "");
   for (const text of texts) bytes += Buffer.byteLength(text);
@@ -25,7 +23,7 @@ function estimateInputTokens({ request, prompt }: Plan): number {
 
 /** The limit that goes to the provider, overrides included. Some servers take -1 for none. */
 function outputLimit({ first: { format, body } }: Plan): number | null {
-  const limit = Math.max(0, ...format.tokenLimitFields.map((field) => Number(body.raw(field)) || 0));
+  const limit = Math.max(0, ...format.tokenLimitFields.map((field) => Number(body?.raw(field)) || 0));
   return limit > 0 ? limit : null;
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { rulesOf } from "@/lib/catalog/families";
 import { chat } from "@/lib/formats/chat";
 import { responses } from "@/lib/formats/responses";
-import { readRequest } from "./call-request";
+import { CallRequest } from "./call-request";
 import { reservationFor } from "./estimate";
 import { fallbacksOf, planCall } from "./plan";
 
@@ -26,10 +26,10 @@ const CONFIG = {
 const HELLO = [{ role: "user", content: "Hello" }];
 
 function planOf(fields, variant, format = chat) {
-  const request = readRequest(
+  const request = new CallRequest(
     { id: "id", at: new Date(0) },
     format,
-    JSON.stringify({ model: "GPT-4o ", messages: HELLO, ...fields }),
+    Buffer.from(JSON.stringify({ model: "GPT-4o ", messages: HELLO, ...fields })),
   );
   const assigned = variant && {
     variant: { override: null, prompt: null, ...variant },

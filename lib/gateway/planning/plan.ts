@@ -1,6 +1,6 @@
 import { invalidRequest, modelNotFound } from "@/lib/http/gateway-error";
 import { overrideRefusal } from "@/lib/stored-tests/schema";
-import type { ModelRoute, OrganizationConfig, Prompt, RoutedVariant } from "../callers/config";
+import type { ModelRoute, OrganizationConfig, RoutedVariant } from "../callers/config";
 import { type Attempt, planAttempt, type SharedParts } from "./attempt";
 import type { CallRequest } from "./call-request";
 import { promptFor } from "./prompt";
@@ -12,7 +12,6 @@ export interface Plan {
   /** The models to try, in turn, if the first fails. */
   fallbacks: readonly ModelRoute[];
   shared: SharedParts;
-  prompt: Prompt | null;
 }
 
 interface Assigned {
@@ -32,15 +31,12 @@ export function planCall(request: CallRequest, config: OrganizationConfig, assig
   const home = requested ?? config.models.get(assigned?.control.model ?? "") ?? model;
 
   const prompt = promptFor(request, config, variant?.prompt ?? null);
-  const text = prompt ? request.text.copy() : request.text;
-  if (prompt) request.format.injectPrompt(text, request.body, prompt.content, prompt.mode);
-
-  const shared = { text, override: variant?.override ?? null, requested, homeProviderId: home.provider.id };
-  return { request, first: planAttempt(request, shared, model), fallbacks: model.fallbacks, shared, prompt };
+  const shared = { prompt, override: variant?.override ?? null, requested, homeProviderId: home.provider.id };
+  return { request, first: planAttempt(request, shared, model), fallbacks: model.fallbacks, shared };
 }
 
 /** Each fallback that can serve the call, planned only when its turn comes. */
-export function* fallbacksOf({ request, fallbacks, shared }: Plan): Generator<Attempt> {
+export function* fallbacksOf({ request, fallbacks, shared }: Plan): Generator<Attempt, void> {
   for (const model of fallbacks) {
     try {
       yield planAttempt(request, shared, model);

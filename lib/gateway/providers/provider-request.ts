@@ -1,5 +1,7 @@
+import { PassThrough } from "node:stream";
 import type { ProviderRoute } from "../callers/config";
 
+const LARGE_BODY_LENGTH = 1024 * 1024;
 const ANTHROPIC_VERSION = "2023-06-01";
 
 export interface ProviderRequest {
@@ -28,5 +30,11 @@ export function addressed(
   if (kind === "anthropic") headers["anthropic-version"] ??= ANTHROPIC_VERSION;
   if (apiKey && kind === "anthropic") headers["x-api-key"] = apiKey;
   else if (apiKey) headers.authorization = `Bearer ${apiKey}`;
-  return { origin, path: basePath + path, method, headers, body };
+  if (body === null || body.length < LARGE_BODY_LENGTH)
+    return { origin, path: basePath + path, method, headers, body };
+  const bytes = Buffer.from(body);
+  headers["content-length"] = String(bytes.length);
+  // The HTTP client would keep a buffer until the reply has ended. A stream lets go of it once it is written.
+  const stream = new PassThrough().end(bytes);
+  return { origin, path: basePath + path, method, headers, body: stream };
 }

@@ -44,7 +44,7 @@ export class StreamRelay {
     private readonly hooks: Hooks,
   ) {
     this.read = format.reader(summary);
-    this.translator = attempt.translation?.stream(request.body, request.at) ?? null;
+    this.translator = attempt.translation?.stream(request.settings, request.at) ?? null;
   }
 
   /** Resolves with the closing events, which go out only once the result is committed. */
@@ -112,7 +112,7 @@ export class StreamRelay {
 
     if (kind === "closing") this.closing = event;
     else if (this.translator) this.outgoing += formatEvents(this.translator.push(data));
-    else if (kind !== "usage" || objectOf(this.request.body.stream_options).include_usage === true)
+    else if (kind !== "usage" || objectOf(this.request.settings.stream_options).include_usage === true)
       this.outgoing += formatEvent(event);
   }
 

@@ -5,7 +5,8 @@ import type { Ticket } from "../admission/admission";
 import type { Call } from "../call";
 import { estimateCharge } from "../planning/estimate";
 import type { Plan } from "../planning/plan";
-import type { AttemptResult, Execution } from "../providers/execute";
+import type { AttemptResult } from "../providers/attempt-once";
+import type { Execution } from "../providers/execute";
 import { type Entry, ENTRY_FORMAT } from "./entry";
 
 /** Null without usage or without a price. */
@@ -20,13 +21,28 @@ function costOf({ request }: Plan, { attempt, outcome, summary }: AttemptResult)
 const wasServed = ({ outcome, started, summary }: AttemptResult) =>
   outcome === "success" || outcome === "client_aborted" || started || summary.usage !== null;
 
-function chargeFor(plan: Plan, result: AttemptResult) {
+function chargeFor(
+  plan: Plan,
+  result: AttemptResult,
+): { cost: number | null; estimate: number | null; tokens: number } {
   const cost = costOf(plan, result);
   const { usage } = result.summary;
   if (plan.request.format.free || !wasServed(result)) return { cost, estimate: null, tokens: 0 };
   if (usage && cost !== null) return { cost, estimate: null, tokens: usage.inputTokens + usage.outputTokens };
   const { nanos, tokens } = estimateCharge(plan, result.attempt.model, result.summary);
   return { cost: null, estimate: nanos, tokens };
+}
+
+/** The last attempt's charge, and beside it whatever usage the failed ones before it reported. */
+function chargeForAll(plan: Plan, { attempts, last }: Execution) {
+  const charge = chargeFor(plan, last);
+  for (const failed of attempts) {
+    if (failed === last || failed.summary.usage === null) continue;
+    const { cost, estimate, tokens } = chargeFor(plan, failed);
+    charge.estimate = (charge.estimate ?? 0) + (cost ?? estimate ?? 0);
+    charge.tokens += tokens;
+  }
+  return charge;
 }
 
 /** How long an answer would have taken is unknown if the caller left first. */
@@ -47,16 +63,17 @@ const storableOrNull = (text: string | null | undefined) => (text ? storable(tex
 /** The row and the charge of a call that has been sent. */
 export function describeCall(
   { purpose, caller, placement, plan }: Call,
-  { attempts, last }: Execution,
+  execution: Execution,
   ticket: Ticket | null,
 ): Entry {
   const { request } = plan;
+  const { attempts, last } = execution;
   const { outcome, summary, started, failure, firstTokenAt } = last;
   const { usage } = summary;
   const first = attempts[0] ?? last;
   const counted = purpose === "traffic" ? placement : null;
   const result = counted?.kind === "test" ? counted : null;
-  const { cost, estimate, tokens } = chargeFor(plan, last);
+  const { cost, estimate, tokens } = chargeForAll(plan, execution);
   const finished = outcome === "success" && request.format.entersTests;
   return {
     format: ENTRY_FORMAT,
@@ -97,7 +114,7 @@ export function describeCall(
       attempts: first.failure ? attempts.map((each) => describeAttempt(plan, each)) : null,
     },
     settlement: ticket && {
-      charge_nanos: cost ?? estimate ?? 0,
+      charge_nanos: (cost ?? 0) + (estimate ?? 0),
       extra_tokens: tokens - ticket.tokens,
       minute_start: ticket.minuteStart,
     },

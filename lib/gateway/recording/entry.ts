@@ -1,7 +1,7 @@
 // All that is written for one call. The spool and backups keep it as JSON, so its shape is a stored format.
 import { z } from "zod";
 import { CallRow } from "@/lib/call-rows/columns";
-import { bigint, schemaOf, time } from "@/lib/db/columns";
+import { bigint, nullable, schemaOf, time } from "@/lib/db/columns";
 import { objectOf } from "@/lib/json/values";
 
 /** Raise it for any change but a new nullable column, and teach `readEntry` the step from the one before. */
@@ -12,7 +12,8 @@ export const SETTLEMENT_COLUMNS = {
   charge_nanos: bigint,
   /** What it used beyond its reservation. Negative where it used less. */
   extra_tokens: bigint,
-  minute_start: time,
+  /** Null if the call was admitted without the database. */
+  minute_start: nullable(time),
 };
 
 const Entry = z.object({

@@ -1,51 +1,33 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher } from "@/lib/db/batcher";
-import { isBadData, isLockTimeout } from "@/lib/db/errors";
+import { DatabaseAway } from "@/lib/db/breaker";
+import { isAccountLocked, isBadData } from "@/lib/db/errors";
 import { OrganizationBatcher } from "@/lib/db/organization-batcher";
 import type { Sql } from "@/lib/db/sql";
 import { log } from "@/lib/system/log";
 import { groupBy } from "@/lib/values/group-by";
 import type { Entry } from "./entry";
-import type { Spool } from "./spool";
+import { Spool } from "./spool";
 import { writeEntries } from "./write-entries";
 
-const COMMIT_WAIT_MS = 2000;
-const LEAST_WAIT_MS = 500;
-const RETRY_MS = 100;
-
-interface Waiting {
-  entry: Entry;
-  deadline: number;
-}
-
-function within(ms: number, work: Promise<void>): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error("The commit took too long")), ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
+const REPLAY_PAGE = 500;
 
 /** Only a metered call needs its organization's account, and the lock on it. */
 const accountOf = ({ row, settlement }: Entry) => (settlement ? row.organization_id : null);
 
 /** The group commit: the calls that are waiting share one statement and one flush. */
 export class Recorder {
-  private readonly commits = new OrganizationBatcher<Waiting, undefined>(async (waiting) => {
-    await this.commitBy(
-      waiting[0]?.deadline ?? 0,
-      waiting.map(({ entry }) => entry),
-    );
-    return [];
+  private readonly commits = new OrganizationBatcher<Entry, "committed">(async (entries) => {
+    await this.commit(entries);
+    return entries.map(() => "committed");
   });
 
-  private readonly spooling = new Batcher<{ entry: Entry; err: unknown }, undefined>(async (failed) => {
-    log.warn(
-      { err: failed[0]?.err, calls: failed.length },
-      "The database did not take these calls, so they go to the spool",
-    );
-    await this.spool.keep(failed.map(({ entry }) => entry));
-    return [];
+  private readonly spooling = new Batcher<Entry, "spooled">(async (entries) => {
+    await this.spool.keep(entries);
+    return entries.map(() => "spooled");
   });
+
+  /** Calls on their way into the spool. */
+  private lastSpooled: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly sql: Sql,
@@ -53,21 +35,26 @@ export class Recorder {
   ) {}
 
   /** Resolves once the entry is on disk: in the database or, failing that, in the spool. Never rejects. */
-  record(entry: Entry): Promise<void> {
-    return this.commits
-      .submit(accountOf(entry), { entry, deadline: performance.now() + COMMIT_WAIT_MS })
-      .catch((err: unknown) => this.spooling.submit({ entry, err }));
+  record(entry: Entry): Promise<"committed" | "spooled"> {
+    return this.commits.submit(accountOf(entry), entry).catch((err: unknown) => {
+      if (!(err instanceof DatabaseAway))
+        log.warn({ err, requestId: entry.row.id }, "A call's row goes to the spool");
+      const spooled = this.spooling.submit(entry);
+      this.lastSpooled = spooled;
+      return spooled;
+    });
   }
 
-  /** What belongs to an organization whose account is locked stays in the spool, and holds up no other. */
-  replaySpool(): Promise<void> {
+  /** Says whether the spool is empty. What belongs to an organization whose account is locked stays, and holds up no other. */
+  async replaySpool(): Promise<boolean> {
+    await this.lastSpooled;
     const locked = new Set<string | null>();
     return this.spool.replay(async (entries) => {
       const byAccount = groupBy(entries, accountOf);
       for (const [account, own] of byAccount) {
         if (locked.has(account)) continue;
-        await this.commit(own).catch((error: unknown) => {
-          if (!isLockTimeout(error)) throw error;
+        await this.commitInPages(own).catch((error: unknown) => {
+          if (!isAccountLocked(error)) throw error;
           locked.add(account);
         });
       }
@@ -75,15 +62,10 @@ export class Recorder {
     });
   }
 
-  private async commitBy(deadline: number, entries: Entry[]): Promise<void> {
-    for (;;) {
-      try {
-        return await within(Math.max(deadline - performance.now(), LEAST_WAIT_MS), this.commit(entries));
-      } catch (error) {
-        if (isLockTimeout(error) || performance.now() + RETRY_MS > deadline) throw error;
-        await sleep(RETRY_MS);
-      }
-    }
+  /** Live calls wait for the same account, so a statement must stay short. */
+  private async commitInPages(entries: Entry[]): Promise<void> {
+    for (let at = 0; at < entries.length; at += REPLAY_PAGE)
+      await this.commit(entries.slice(at, at + REPLAY_PAGE));
   }
 
   /** If the database refuses the data, each entry goes alone, so that one bad row costs only itself. */
@@ -100,7 +82,7 @@ export class Recorder {
         { err, requestId: entries[0]?.row.id },
         "The database refused a call's row. It is kept in the spool folder",
       );
-      await this.spool.keep(entries, "rejected");
+      await this.spool.setAside(entries);
     }
   }
 }

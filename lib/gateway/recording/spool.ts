@@ -1,83 +1,136 @@
-import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { v7 as uuidv7 } from "uuid";
-import { parseJson } from "@/lib/json/values";
 import { createDurably } from "@/lib/system/durable-file";
-import { codeOf } from "@/lib/system/error-code";
 import { log } from "@/lib/system/log";
-import { type Entry, readEntry } from "./entry";
+import { sumOf } from "@/lib/values/sum-of";
+import type { Entry } from "./entry";
+import { readReserve, Reserve } from "./reserve";
+import { SegmentWriter } from "./segment-writer";
+import { ifGone, linesOf, readSpoolFile, SEGMENT, spoolPaths, TAKEN } from "./spool-files";
 
-const ifGone =
-  <Value>(value: Value) =>
-  (error: unknown): Value => {
-    if (codeOf(error) !== "ENOENT") throw error;
-    return value;
-  };
+/** Takes entries, and says whether they are all in the database now. */
+type Write = (entries: Entry[]) => Promise<boolean>;
 
 /**
- * Entries that the database did not take in time, a file for each batch. Writing an entry twice does
- * no harm, so processes that share the folder need no lock.
+ * Keeps the entries that the database did not take. Writing an entry twice does no harm, so processes
+ * that share the folder need no lock.
  */
 export class Spool {
+  /** The last write to the folder failed. */
+  isFailing = false;
   /** Only if the disk fails too. */
   private readonly unsaved = new Set<Entry[]>();
+  private readonly segments: SegmentWriter;
+  /** Writes, and what must not overlap with one, take turns. */
+  private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly folder: string) {}
-
-  /** A `rejected` file holds what the database refused. It is kept for the operator, and not sent again. */
-  async keep(entries: Entry[], extension: "json" | "rejected" = "json"): Promise<void> {
-    try {
-      await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await createDurably(join(this.folder, `${uuidv7()}.${extension}`), JSON.stringify(entries));
-    } catch (err) {
-      log.error(
-        { err, calls: entries.length },
-        "The spool cannot be written, so these calls are kept in memory only",
-      );
-      if (extension === "json") this.unsaved.add(entries);
-    }
+  constructor(
+    readonly folder: string,
+    private readonly reserve: Reserve | null = null,
+  ) {
+    this.segments = new SegmentWriter(folder);
   }
 
-  /** Hands each batch to `write`, and forgets it if that says it is all written. Stops at the first failure. */
-  async replay(write: (entries: Entry[]) => Promise<boolean>): Promise<void> {
-    for (const entries of this.unsaved) if (await write(entries)) this.unsaved.delete(entries);
-    for (const path of await this.paths()) {
-      const { entries, damaged, newer } = await this.read(path);
-      if (!(await write(entries)) || newer) continue;
-      if (damaged) {
-        log.error(
-          { path },
-          "A spool file is damaged. What could be read of it is written, and it has been set aside",
-        );
-        await rename(path, `${path}.rejected`).catch(ifGone(undefined));
-      } else {
-        await rm(path, { force: true });
+  get rowsOnlyInMemory(): number {
+    return sumOf([...this.unsaved], ({ length }) => length);
+  }
+
+  /** Never rejects. */
+  keep(entries: Entry[]): Promise<void> {
+    return this.inTurn(async () => {
+      if (!(await this.save(linesOf(entries)))) this.unsaved.add(entries);
+    });
+  }
+
+  /** For what the database refused. It is kept for the operator, and not sent again. */
+  async setAside(entries: Entry[]): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    await createDurably(join(this.folder, `${uuidv7()}.rejected`), linesOf(entries));
+  }
+
+  /** After a failure, finds out whether the folder can be written again, and saves what is only in memory. */
+  retry(): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.isFailing) await this.save(Buffer.from("\n"), { useReserve: false });
+      for (const entries of this.unsaved) {
+        if (this.isFailing || !(await this.save(linesOf(entries)))) return;
+        this.unsaved.delete(entries);
       }
+    });
+  }
+
+  /** Hands all that was kept before now to `write`, in bulk. Says whether nothing is left of it. Stops at the first failure. */
+  async replay(write: Write): Promise<boolean> {
+    await this.inTurn(() => this.segments.end());
+    for (const entries of this.unsaved) if (await write(entries)) this.unsaved.delete(entries);
+    let isEmpty = (await this.replayReserve(write)) && this.unsaved.size === 0;
+    for (const path of await spoolPaths(this.folder)) isEmpty = (await replayFile(path, write)) && isEmpty;
+    return isEmpty;
+  }
+
+  /** Gives the entries that are on disk and still to be written, a file's worth at a time. */
+  async *waiting(): AsyncGenerator<Entry[]> {
+    yield (await readReserve(this.folder)).entries;
+    for (const path of await spoolPaths(this.folder))
+      yield ((await readSpoolFile(path)) ?? (await readSpoolFile(path + TAKEN)))?.entries ?? [];
+  }
+
+  async bytesOnDisk(): Promise<number> {
+    let bytes = this.reserve?.usedBytes ?? 0;
+    for (const path of await spoolPaths(this.folder))
+      bytes += (await stat(path).catch(ifGone(null)))?.size ?? 0;
+    return bytes;
+  }
+
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  private async save(lines: Buffer, { useReserve = true } = {}): Promise<boolean> {
+    try {
+      await this.segments.append(lines);
+      this.isFailing = false;
+      return true;
+    } catch (err) {
+      if (!this.isFailing) log.error({ err, folder: this.folder }, "The spool cannot be written");
+      this.isFailing = true;
+      if (!useReserve || !this.reserve) return false;
+      return this.reserve.append(lines).then(
+        () => true,
+        () => false,
+      );
     }
   }
 
-  /** Every entry that is on disk and still to be written. */
-  async waiting(): Promise<Entry[]> {
-    const entries: Entry[][] = [];
-    for (const path of await this.paths()) entries.push((await this.read(path)).entries);
-    return entries.flat();
+  private async replayReserve(write: Write): Promise<boolean> {
+    const { reserve } = this;
+    const usedBytes = reserve?.usedBytes;
+    if (!reserve || !usedBytes) return true;
+    if (!(await write((await readReserve(this.folder)).entries))) return false;
+    // If more has come meanwhile, all of it is replayed again next time.
+    await this.inTurn(async () => reserve.usedBytes === usedBytes && (await reserve.clear()));
+    return true;
   }
+}
 
-  private async paths(): Promise<string[]> {
-    const names = await readdir(this.folder).catch(ifGone([]));
-    return names
-      .filter((name) => name.endsWith(".json"))
-      .sort()
-      .map((name) => join(this.folder, name));
+async function replayFile(found: string, write: Write): Promise<boolean> {
+  const path = found.endsWith(SEGMENT) ? found + TAKEN : found;
+  if (path !== found) await rename(found, path).catch(ifGone(undefined));
+  const content = await readSpoolFile(path);
+  if (!content) return true;
+  if (!(await write(content.entries))) return false;
+  if (content.newer) return true;
+  if (content.damaged) {
+    log.error(
+      { path },
+      "A spool file is damaged. What could be read of it is written, and it has been set aside",
+    );
+    await rename(path, `${path}.rejected`).catch(ifGone(undefined));
+  } else {
+    await rm(path, { force: true });
   }
-
-  private async read(path: string): Promise<{ entries: Entry[]; damaged: boolean; newer: boolean }> {
-    const stored = parseJson(await readFile(path, "utf8").catch(ifGone("[]")));
-    const read = Array.isArray(stored) ? stored.map(readEntry) : ["damaged" as const];
-    return {
-      entries: read.filter((entry) => typeof entry !== "string"),
-      damaged: read.includes("damaged"),
-      newer: read.includes("newer"),
-    };
-  }
+  return true;
 }

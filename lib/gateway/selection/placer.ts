@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Purpose } from "@/lib/call-rows/schema";
 import { Batcher } from "@/lib/db/batcher";
+import { DatabaseAway } from "@/lib/db/breaker";
 import type { Sql } from "@/lib/db/sql";
 import { Unservable } from "@/lib/formats/unservable";
 import { invalidRequest, unavailable } from "@/lib/http/gateway-error";
@@ -10,7 +11,7 @@ import type { Caller, Prompt, RoutedVariant } from "../callers/config";
 import { routedVariant } from "../callers/load-config";
 import type { CallRequest } from "../planning/call-request";
 import { type Plan, planCall } from "../planning/plan";
-import type { CountExclusion } from "../recording/exclusions";
+import { ExclusionCounter } from "../recording/exclusions";
 import { type Candidate, type Placement, select, selectRollout } from "./select";
 
 const STREAM_REFUSAL =
@@ -22,6 +23,9 @@ export interface Placed {
   plan: Plan;
 }
 
+/** In an outage, a unit that this process does not know is served as it was sent. */
+const unknownIfAway = (error: unknown) => (error instanceof DatabaseAway ? false : unavailable(error));
+
 /** Runs the pure selection, and does the reading and counting that it leaves to its caller. */
 export class Placer {
   /** A unit that has a result always will, so only "yes" is remembered. */
@@ -30,7 +34,7 @@ export class Placer {
 
   constructor(
     sql: Sql,
-    private readonly countExclusion: CountExclusion,
+    private readonly exclusions: ExclusionCounter,
   ) {
     this.lookUps = new Batcher((units) => unitsWithResults(sql, units));
   }
@@ -44,7 +48,7 @@ export class Placer {
       identities: {
         key: caller.keyId,
         end_user: request.endUser,
-        custom: request.assignmentKey,
+        custom: request.envelope.assignmentKey,
         request: request.id,
       },
       obstacle(variant, control) {
@@ -68,7 +72,7 @@ export class Placer {
       if (!selection.frozen || (await this.hasResult(orgId, selection.placement)))
         return placed(selection.placement);
     } else if (selection.exclusion && purpose === "traffic") {
-      await this.countExclusion(orgId, selection.exclusion);
+      await this.exclusions.count(orgId, selection.exclusion);
     }
     if (selection.outcome === "refused") throw invalidRequest(STREAM_REFUSAL);
     return placed(selectRollout(config, candidate));
@@ -77,7 +81,7 @@ export class Placer {
   private async hasResult(orgId: string, { testId, unit }: Placement & { kind: "test" }): Promise<boolean> {
     if (!unit) return false;
     if (this.knownUnits.has(unit.digest)) return true;
-    const known = await this.lookUps.submit({ orgId, testId, digest: unit.digest }).catch(unavailable);
+    const known = await this.lookUps.submit({ orgId, testId, digest: unit.digest }).catch(unknownIfAway);
     if (known) this.knownUnits.set(unit.digest, true);
     return known;
   }

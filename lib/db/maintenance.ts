@@ -17,3 +17,13 @@ export async function vacuumNeediestTable(sql: Sql): Promise<void> {
   );
   if (table) await sql.query(`${table.dead ? "VACUUM (ANALYZE)" : "ANALYZE"} ${table.name}`);
 }
+
+const LOG_BETWEEN_CHECKPOINTS = 32 * 1024 * 1024;
+
+/** PGlite never makes a checkpoint by itself, and without one its log only grows. */
+export async function checkpointIfDue(sql: Sql): Promise<void> {
+  const [log] = await sql.query<{ bytes: number }>(
+    "SELECT pg_current_wal_lsn() - redo_lsn AS bytes FROM pg_control_checkpoint()",
+  );
+  if ((log?.bytes ?? 0) >= LOG_BETWEEN_CHECKPOINTS) await sql.query("CHECKPOINT");
+}

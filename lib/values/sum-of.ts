@@ -1,0 +1,2 @@
+export const sumOf = <Row>(rows: Row[], pick: (row: Row) => number): number =>
+  rows.reduce((sum, row) => sum + pick(row), 0);

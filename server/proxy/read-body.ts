@@ -1,0 +1,81 @@
+import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
+import { SMALL_BODY_BYTES } from "@/lib/gateway/planning/call-request";
+import { GatewayError, invalidRequest, tryAgainShortly } from "@/lib/http/gateway-error";
+import type { MemoryClaim } from "@/lib/system/memory-budget";
+import { sumOf } from "@/lib/values/sum-of";
+
+const MAX_BODY_BYTES = 32 * 1024 * 1024;
+
+/** The most that a body takes until it is sent: its text and a few copies, and its values, of which there can be a million. */
+const memoryToRead = (bytes: number) => 7 * bytes + Math.min(22 * bytes, 64 * 1024 * 1024);
+
+/** Once it is sent, there are its own bytes and, for a while, those on their way out. */
+export const memoryOnceSent = (bytes: number): number => 2 * bytes;
+
+const tooLarge = () => new GatewayError("request_too_large", "The body is larger than 32 MB");
+const cutOff = () => invalidRequest("The body was cut off");
+
+/** Many clients read nothing until they have sent everything, so the rest is read and dropped before the refusal. */
+async function refuseForNow(request: IncomingMessage, size: number): Promise<never> {
+  await new Promise<void>((resolve) => {
+    request.on("data", (chunk: Buffer) => void ((size += chunk.length) > MAX_BODY_BYTES && resolve()));
+    finished(request.resume()).then(resolve, () => resolve());
+  });
+  if (size > MAX_BODY_BYTES) throw tooLarge();
+  throw tryAgainShortly("The gateway has no memory free for a body of this size.");
+}
+
+/** Reads until the end, or until there are more than `maxBytes`. Says whether it reached the end. */
+function readInto(chunks: Buffer[], request: IncomingMessage, maxBytes: number): Promise<boolean> {
+  let size = sumOf(chunks, ({ length }) => length);
+  return new Promise((resolve, reject) => {
+    if (request.readableEnded) return resolve(true);
+    if (request.destroyed) return reject(cutOff());
+    const onData = (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size <= maxBytes) return;
+      request.pause().off("data", onData);
+      resolve(false);
+    };
+    request
+      .on("data", onData)
+      .once("end", () => resolve(true))
+      .once("error", () => reject(cutOff()))
+      .resume();
+  });
+}
+
+/** Reads a body, having first claimed the memory that it can take. */
+export async function readBody(request: IncomingMessage, memory: MemoryClaim): Promise<Buffer> {
+  const declared = Number(request.headers["content-length"] ?? 0);
+  if (declared > MAX_BODY_BYTES) throw tooLarge();
+  const encoding = request.headers["content-encoding"];
+  if (encoding && encoding !== "identity")
+    throw invalidRequest("Compressed bodies are not supported: leave Content-Encoding out");
+  // A small body has arrived whole while its key was being checked.
+  if (request.complete && request.readableLength <= SMALL_BODY_BYTES)
+    return (request.read() as Buffer | null) ?? Buffer.alloc(0);
+
+  const chunks: Buffer[] = [];
+  // A body that does not say how long it is gets room in steps.
+  for (let room = Math.max(declared, SMALL_BODY_BYTES); ; room = Math.min(4 * room, MAX_BODY_BYTES)) {
+    if (room > SMALL_BODY_BYTES && !(await memory.resize(memoryToRead(room)))) {
+      memory.shrink(0);
+      return refuseForNow(
+        request,
+        sumOf(chunks.splice(0), ({ length }) => length),
+      );
+    }
+    if (await readInto(chunks, request, room)) break;
+    if (room === MAX_BODY_BYTES) {
+      chunks.length = 0;
+      request.resume();
+      throw tooLarge();
+    }
+  }
+  const bytes = Buffer.concat(chunks.splice(0));
+  memory.shrink(memoryToRead(bytes.length));
+  return bytes;
+}
