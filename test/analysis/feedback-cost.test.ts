@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { sqlOn } from "@/lib/db/sql";
-import { recordFeedback } from "@/lib/feedback/record";
+import { FeedbackIntake } from "@/lib/feedback/intake";
 import { foldTotals } from "@/lib/totals/fold";
 import { useDatabase } from "../support/database";
 import { insertOrganization } from "../support/entries";
@@ -71,7 +71,9 @@ describe.skipIf(!hasPostgres)(
           { metric: "revenue", value: 5, unit: call.unit },
         ]) {
           const plans = await plansOf(async (bare) => {
-            expect(await recordFeedback(bare, caller, JSON.stringify(item), new Date())).toEqual({
+            expect(
+              await new FeedbackIntake(bare).take(caller, Buffer.from(JSON.stringify(item)), new Date()),
+            ).toEqual({
               recorded: 1,
             });
             await foldTotals(bare, orgId);

@@ -153,3 +153,23 @@ test("a Referer stands in for Origin, a charset is fine, and a body over 1 MB ge
   expect((await org.request("POST", "/ab-tests", GOOD, headers)).status).toBe(201);
   expect((await create({ description: "x".repeat(1024 * 1024) })).status).toBe(413);
 });
+
+test("past the write limit, only what stops traffic goes through", async () => {
+  const { org } = product;
+  const variants = twoVariants("large", "small");
+  const [running, rolling] = [await org.startTest({ variants }), await org.startTest({ variants })];
+  await org.act(rolling, "complete", { winner: "control" });
+  await inParallel(20, 1, () => org.request("POST", "/ab-tests", {}));
+  const statuses = [];
+  for (const [{ id }, action, body] of [
+    [running, "complete"],
+    [running, "pause", { mode: "freeze" }],
+    [running, "end_rollout"],
+    [running, "pause"],
+    [running, "pause"],
+    [rolling, "end_rollout"],
+    [rolling, "end_rollout"],
+  ])
+    statuses.push((await org.request("POST", `/ab-tests?testId=${id}&action=${action}`, body ?? {})).status);
+  expect(statuses).toEqual([429, 429, 429, 200, 429, 200, 429]);
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { startCostTest, THIRD_OF_THE_PRICE } from "../support/audience";
-import { ledger, settled } from "../support/cluster";
+import { ledger, settled } from "../support/ledger";
 import { holdLocks } from "../support/locks";
 import { answerFor } from "../support/mock-answers";
 import { respond } from "../support/mock-provider";

@@ -22,17 +22,20 @@ describe.each(DATABASES)("on the %s database", (kind) => {
       [keyId, orgId],
     );
     await sql.query("INSERT INTO splitlane.key_meters (key_id) VALUES ($1)", [keyId]);
-    const caller = { orgId, keyId, config: { hasBalance: true } };
+    const caller = { orgId, keyId, tpm: null, config: { hasBalance: true } };
     const clock = stoppedClock();
-    const [alive, crashed] = [new Admission(database.callSql, clock), new Admission(database.callSql, clock)];
+    const [alive, crashed] = [
+      new Admission({ sql: database.callSql, state: "connected" }, clock),
+      new Admission({ sql: database.callSql, state: "connected" }, clock),
+    ];
     const open = randomUUID();
     await alive.admit(open, caller, { holdNanos: 1, tokens: 0 });
     await crashed.admit(randomUUID(), caller, { holdNanos: 20, tokens: 0 });
 
     async function heldAfter(seconds) {
       clock.advance(1000 * seconds);
-      await alive.releaseExpiredHolds();
-      await alive.renewHolds();
+      await alive.holds.releaseExpired();
+      await alive.holds.renew();
       const [{ account, meter }] = await sql.query(
         "SELECT b.held_nanos AS account, m.held_nanos AS meter FROM splitlane.organization_billing b, splitlane.key_meters m WHERE b.organization_id = $1",
         [orgId],
@@ -41,7 +44,7 @@ describe.each(DATABASES)("on the %s database", (kind) => {
       return account;
     }
     expect([await heldAfter(16), await heldAfter(16), await heldAfter(16)]).toEqual([21, 1, 1]);
-    alive.forget(open);
+    alive.holds.forget(open);
     expect([await heldAfter(16), await heldAfter(16)]).toEqual([1, 0]);
   });
 

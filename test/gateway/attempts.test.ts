@@ -61,3 +61,21 @@ test("a call from the playground has its purpose, and is no result", async () =>
     test_id: null,
   });
 });
+
+test("tool arguments that are too deep to translate keep a call out of a test, and cost no sent call its row", async () => {
+  await org.addModels(provider.url, "anthropic", { claude: {} });
+  await org.addModels(provider.url, "openai", { failing: { fallbacks: ["claude"] } });
+  await org.startTest({ model: "spare", variants: twoVariants("spare", "claude") });
+  provider.on("failing", failWith(500));
+  const deep = `${'{"a":'.repeat(300)}1${"}".repeat(300)}`;
+  const messages = [
+    { role: "user", content: "Hi" },
+    {
+      role: "assistant",
+      tool_calls: [{ id: "a", type: "function", function: { name: "f", arguments: deep } }],
+    },
+    { role: "tool", tool_call_id: "a", content: "Done" },
+  ];
+  expect(await app.chat("spare", { messages })).toMatchObject({ status: 200, variant: null });
+  expect(await detailOf((await app.chat("failing", { messages })).id)).toMatchObject({ status_code: 500 });
+});

@@ -87,7 +87,7 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     expect(await stored(rows)).toEqual(good);
     const [file, ...others] = readdirSync(folder);
     expect([file.split(".").at(-1), others]).toEqual(["rejected", []]);
-    expect(JSON.parse(readFileSync(join(folder, file), "utf8"))).toEqual(entriesOf(bad));
+    expect(JSON.parse(readFileSync(join(folder, file), "utf8"))).toEqual(entriesOf(bad)[0]);
   });
 
   test("a batch that is partly there already charges only its new calls", async () => {

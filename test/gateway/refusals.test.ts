@@ -21,7 +21,7 @@ describe.each(DATABASES)("refusals, on %s", (database) => {
   test.each([
     [402, "insufficient_credits", { budget: 1 }, {}],
     [402, "insufficient_credits", {}, { credit_balance: 1 }],
-    [429, "tpm_limit_exceeded", { tpm: 1000 }, {}],
+    [400, "tpm_limit_exceeded", { tpm: 1000 }, {}],
     [400, "guardrail_blocked", {}, { blocked_phrases: ["hELLO"] }],
   ])("%i %s, sized for the variant, writes no result", async (status, code, key, settings) => {
     await org.patch("/organization", settings);
@@ -30,6 +30,21 @@ describe.each(DATABASES)("refusals, on %s", (database) => {
     expect(product.provider.calls).toEqual([]);
     expect((await org.get("/requests")).total).toBe(0);
     expect((await org.read(running, "health")).exclusions).toMatchObject([{ reason: code, calls: 1 }]);
+  });
+
+  test("a call that only has to wait for the next minute's tokens gets 429, and one that can never fit says so", async () => {
+    const app = await org.addKey({ tpm: 1000 });
+    await app.chat("cheap");
+    const [later, never] = [
+      await app.chat("cheap", { max_tokens: 990 }),
+      await app.chat("cheap", { max_tokens: 1000 }),
+    ];
+    expect([later.status, later.headers.has("retry-after")]).toEqual([429, true]);
+    expect([never.status, never.headers.has("retry-after"), never.body.error.message]).toEqual([
+      400,
+      false,
+      expect.stringContaining("can never fit"),
+    ]);
   });
 
   test("rpm lets its number through, and says when to come back", async () => {

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Recorder } from "@/lib/gateway/recording/recorder";
@@ -68,4 +69,42 @@ describe.skipIf(!hasPostgres)("while one organization's account is locked", () =
       ),
     ).toEqual([{ left: 98 }, { left: 99 }]);
   });
+});
+
+test("a line that a crash cut short is dropped, and the whole ones before it land", async () => {
+  const good = entryOf(randomUUID());
+  expect(await replay({ "1.jsonl": `${JSON.stringify(good)}\n{"format":2,"ro` })).toEqual([]);
+  expect(await idsIn(good.row.organization_id)).toEqual([good.row.id]);
+});
+
+test("no entry is lost while other processes replay the folder that it is being written to", async () => {
+  const folder = join(database.dataDir, randomUUID());
+  const [writer, ...others] = [1, 2, 3].map(() => new Spool(folder));
+  const replayed = new Set();
+  const replayOnce = (spool) =>
+    spool.replay(async (entries) => (entries.forEach(({ row }) => replayed.add(row.id)), true));
+  const entries = Array.from({ length: 300 }, () => entryOf(randomUUID()));
+  let writing = true;
+  const replaying = others.map(async (spool) => {
+    while (writing) await replayOnce(spool).then(() => sleep(2));
+  });
+  for (const entry of entries) await writer.keep([entry]);
+  writing = false;
+  await Promise.all(replaying);
+  await replayOnce(writer);
+  expect(replayed).toEqual(new Set(entries.map(({ row }) => row.id)));
+});
+
+test("entries that the disk does not take wait in memory until it does", async () => {
+  const folder = join(database.dataDir, randomUUID());
+  writeFileSync(folder, "A file is in the folder's place");
+  const [spool, entry] = [new Spool(folder), entryOf(randomUUID())];
+  await spool.keep([entry]);
+  expect([spool.isFailing, spool.rowsOnlyInMemory]).toEqual([true, 1]);
+
+  rmSync(folder);
+  await spool.retry();
+  expect([spool.isFailing, spool.rowsOnlyInMemory]).toEqual([false, 0]);
+  await replay({}, folder);
+  expect(await idsIn(entry.row.organization_id)).toEqual([entry.row.id]);
 });

@@ -37,8 +37,8 @@ test.each([
   expect(await runCli(args.split(" "), env)).toMatchObject(oneLine(cause));
 });
 
-test("a database that does not answer is named, without its password", async () => {
-  const outcome = await runCli(["start"], {
+test("a command whose database does not answer names it, without its password", async () => {
+  const outcome = await runCli(["pause", "--all"], {
     DATABASE_URL: `postgresql://user:hunter2@127.0.0.1:${await freePort()}/db`,
   });
   expect(outcome).toMatchObject(oneLine("Cannot connect"));
@@ -73,6 +73,12 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
 
   test("metrics are off by default", async () => {
     expect((await fetch(`${product.server.url}/metrics`)).status).toBe(404);
+  });
+
+  test("a database that does not exist is a mistake, and no outage to wait for", async () => {
+    expect(await runCli(["start"], { DATABASE_URL: `${product.server.databaseUrl}_mistyped` })).toMatchObject(
+      oneLine("does not exist"),
+    );
   });
 
   test("a wrong secret, and a database from a newer version, stop start-up", async () => {

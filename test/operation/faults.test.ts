@@ -1,7 +1,8 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
-import { ledger, settled, useCluster } from "../support/cluster";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { useCluster } from "../support/cluster";
+import { ledger, settled } from "../support/ledger";
 import { expectRecorded, startLoad } from "../support/load";
 import { answerFor, sse } from "../support/mock-answers";
 import { EVENT_STREAM, respond } from "../support/mock-provider";
@@ -15,12 +16,10 @@ const CREDIT = 1000;
 
 describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money", () => {
   const cluster = useCluster({ ownClock: true });
-  const organizations = [];
   let org, provider, first, apps, running, load, wasKilled;
 
   beforeEach(async () => {
     ({ org, provider } = cluster);
-    organizations.push(org);
     [first] = cluster.gateways;
     wasKilled = false;
     await org.addModels(provider.url, "openai", {
@@ -44,7 +43,7 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
 
   const spooled = ({ dataDir }) =>
     existsSync(join(dataDir, "spool"))
-      ? readdirSync(join(dataDir, "spool")).filter((name) => name.endsWith(".json"))
+      ? readdirSync(join(dataDir, "spool")).filter((name) => !name.endsWith(".rejected"))
       : [];
 
   function killFirst() {
@@ -64,16 +63,13 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
   /** Only a killed gateway leaves a call with neither a reply nor a row. */
   const diedWithGateway = ({ id, recorded }) => wasKilled && !recorded && !load.statusById.has(id);
 
-  /** PostgreSQL took the hold and stopped before it could say so. The gateway cannot know of it. */
-  const wasNeverConfirmed = ({ id, recorded }) => !recorded && load.statusById.get(id) === 503;
-
   afterEach(async () => {
     await load.more(100).finally(load.stop);
     await until("the spools are empty", () =>
       cluster.gateways.every((gateway) => spooled(gateway).length === 0),
     );
     // Checked without waiting, because in half a minute a leaked hold would expire too.
-    expect((await holds()).filter((hold) => !diedWithGateway(hold) && !wasNeverConfirmed(hold))).toEqual([]);
+    expect((await holds()).filter((hold) => !diedWithGateway(hold))).toEqual([]);
 
     await query(
       cluster.postgres.url,
@@ -86,23 +82,8 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
     );
 
     await expectRecorded(org, running, load.answered);
-    if ((await holds()).length === 0)
-      expect(await ledger(cluster.postgres.url, org.id)).toEqual(settled(CREDIT));
-    expect([...load.statuses].filter((status) => status !== 200 && status !== 503)).toEqual([]);
-  });
-
-  // A hold that was never confirmed has to expire by itself. Waiting for that once covers every test.
-  afterAll(async () => {
-    const { postgres, dashboard, gateways } = cluster;
-    const lastHold = () =>
-      query(
-        postgres.url,
-        "SELECT ceil(1000 * date_part('epoch', expires_at - now())) AS ms FROM splitlane.holds ORDER BY 1 DESC LIMIT 1",
-      );
-    const [hold] = await lastHold();
-    if (hold?.ms > 0) await Promise.all([dashboard, ...gateways].map((server) => server.passTime(hold.ms)));
-    await until("no hold is left", async () => (await lastHold()).length === 0);
-    for (const { id } of organizations) expect(await ledger(postgres.url, id)).toEqual(settled(CREDIT));
+    expect(await ledger(cluster.postgres.url, org.id)).toEqual(settled(CREDIT));
+    expect([...load.statuses].filter((status) => status !== 200)).toEqual([]);
   });
 
   /** A call whose provider has sent `count` events, or nothing, and goes on when it is told to. */
@@ -136,14 +117,8 @@ describe.skipIf(!hasPostgres)("two gateways under load lose no row and no money"
 
   test.each(["fast", "immediate"])("when PostgreSQL restarts after a stop in %s mode", async (mode) => {
     await cluster.postgres.stop(mode);
-    expect(await apps[0].chat("odd")).toMatchObject({
-      status: 503,
-      body: { error: { code: "service_unavailable" } },
-    });
-    expect([
-      (await fetch(`${first.url}/readyz`)).status,
-      (await fetch(`${first.url}/healthz`)).status,
-    ]).toEqual([503, 200]);
+    expect((await apps[0].chat("odd")).status).toBe(200);
+    expect(await (await fetch(`${first.url}/readyz`)).json()).toEqual({ status: "ok", degraded: true });
     expect((await org.request("GET", "/keys")).status).toBe(503);
     await cluster.postgres.start();
   });

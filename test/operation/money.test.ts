@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ledger, useGateways } from "../support/cluster";
+import { useGateways } from "../support/cluster";
+import { ledger } from "../support/ledger";
 import { answerFor } from "../support/mock-answers";
 import { respond } from "../support/mock-provider";
 import { Organization } from "../support/organization";

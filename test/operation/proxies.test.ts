@@ -6,27 +6,28 @@ import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { systemProgram } from "../../scripts/programs.mjs";
 import { startCostTest, THIRD_OF_THE_PRICE, visit } from "../support/audience";
-import { ledger, settled } from "../support/cluster";
+import { ledger, settled } from "../support/ledger";
 import { DashboardClient, PASSWORD, signUp } from "../support/dashboard-client";
 import { expectRecorded } from "../support/load";
 import { startMockProvider } from "../support/mock-provider";
 import { Organization } from "../support/organization";
+import { hasPgBouncer, startPgBouncer } from "../support/pgbouncer";
 import { hasPostgres, unprivilegedUser } from "../support/postgres";
 import { databaseEnv } from "../support/product";
 import { QUICK_START, runCli, startServer } from "../support/server";
 import { hangAfter, leaveAfter } from "../support/streams";
 import { freePort, inParallel, until } from "../support/wait";
 
-const [nginx, pgbouncer] = ["nginx", "pgbouncer"].map(systemProgram);
+const nginx = systemProgram("nginx");
 
-describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
+describe.skipIf(!(hasPostgres && nginx && hasPgBouncer) && !process.env.CI)(
   "behind nginx with TLS, through PgBouncer in transaction mode",
   () => {
     const folder = mkdtempSync("/tmp/splitlane-proxies-");
     const inFolder = (name) => join(folder, name);
     const children = [];
     const usualDispatcher = getGlobalDispatcher();
-    let servers, provider, org, app, origin, ca, databaseUrl;
+    let servers, provider, org, app, origin, ca, databaseUrl, pooler;
 
     async function run(program, args, port) {
       children.push(spawn(program, args, { stdio: "ignore", ...unprivilegedUser() }));
@@ -36,20 +37,6 @@ describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
           ({ cause }) => cause.code !== "ECONNREFUSED",
         ),
       );
-    }
-
-    async function startPgBouncer() {
-      const direct = new URL((await databaseEnv("postgres")).DATABASE_URL);
-      const port = await freePort();
-      const database = `host=127.0.0.1 port=${direct.port} dbname=${direct.pathname.slice(1)} user=postgres`;
-      const settings = `listen_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 4`;
-      // Resetting after each transaction shows up anything that relies on a connection's state.
-      writeFileSync(
-        inFolder("pgbouncer.ini"),
-        `[databases]\napp = ${database}\n[pgbouncer]\n${settings}\nserver_reset_query_always = 1\n`,
-      );
-      await run(pgbouncer, [inFolder("pgbouncer.ini")], port);
-      return `postgresql://postgres@127.0.0.1:${port}/app`;
     }
 
     /** With the configuration that the manual gives. */
@@ -93,7 +80,8 @@ describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
       chmodSync(folder, 0o777);
       const port = await freePort();
       origin = `https://127.0.0.1:${port}`;
-      databaseUrl = await startPgBouncer();
+      pooler = await startPgBouncer((await databaseEnv("postgres")).DATABASE_URL);
+      databaseUrl = pooler.url;
       const env = { DATABASE_URL: databaseUrl, APP_URL: origin, SPLITLANE_PROXY_HOPS: "1" };
       servers = await Promise.all(
         ["dashboard", "gateway", "gateway"].map((only) =>
@@ -113,6 +101,7 @@ describe.skipIf(!(hasPostgres && nginx && pgbouncer) && !process.env.CI)(
       await provider?.stop();
       await Promise.all((servers ?? []).map((server) => server.remove()));
       await Promise.all(children.map((child) => child.kill() && once(child, "exit")));
+      await pooler?.stop();
       rmSync(folder, { recursive: true });
     });
 

@@ -1,5 +1,7 @@
 // `splitlane start` with a clock that the parent process can move. It is bundled as dist/script-clocked-server.js.
+import { isDatabaseDown } from "@/lib/db/errors";
 import { parseArgs } from "node:util";
+import { DatabaseAway } from "@/lib/db/breaker";
 import { serveUntilSignal } from "@/server/commands/start";
 import { readSettings } from "@/server/settings";
 import { start } from "@/server/start";
@@ -14,9 +16,15 @@ const running = await start(settings, { only: values.only ?? null, dev: false, c
 
 process.on("message", async (message) => {
   ({ aheadMs } = message);
-  await running.jobs.runAllDue();
+  // In an outage no job can run.
+  await running.jobs.runAllDue().catch((error) => {
+    if (!(error instanceof DatabaseAway || isDatabaseDown(error))) console.error(error);
+  });
   process.send("done");
 });
 console.log(`Splitlane is listening on ${settings.host}:${running.port}`);
-await serveUntilSignal(running);
+await serveUntilSignal(running).catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});
 process.exit(0);

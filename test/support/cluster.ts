@@ -2,7 +2,7 @@ import { afterAll, beforeAll, beforeEach } from "vitest";
 import { signUp } from "./dashboard-client";
 import { startMockProvider } from "./mock-provider";
 import { Organization } from "./organization";
-import { query, startPostgres } from "./postgres";
+import { startPostgres } from "./postgres";
 import { useProduct } from "./product";
 import { QUICK_START, startGatewayBeside, startServer } from "./server";
 
@@ -42,17 +42,3 @@ export function useCluster({ ownClock } = {}) {
   });
   return cluster;
 }
-
-/** The balance, with every charge added back, and what is held. All in nano-dollars, from the raw rows. */
-export async function ledger(url, orgId) {
-  const [row] = await query(
-    url,
-    `SELECT (credit_balance_nanos + (SELECT coalesce(sum(coalesce(cost_nanos, estimate_nanos)), 0) FROM splitlane.requests WHERE organization_id = $1))::float8 AS credit,
-       held_nanos::float8 AS held, (SELECT coalesce(sum(m.held_nanos), 0)::float8 FROM splitlane.key_meters m JOIN splitlane.keys k ON k.id = m.key_id WHERE k.organization_id = $1) AS held_on_keys
-     FROM splitlane.organization_billing WHERE organization_id = $1`,
-    [orgId],
-  );
-  return row;
-}
-
-export const settled = (dollars) => ({ credit: dollars * 1e9, held: 0, held_on_keys: 0 });

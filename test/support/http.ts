@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { request } from "undici";
 
 const replyOf = (status, headers, text) => {
@@ -9,9 +10,11 @@ const replyOf = (status, headers, text) => {
 export const readReply = async (response) =>
   replyOf(response.status, response.headers, await response.text());
 
-/** A string or a buffer is sent as it is, and anything else as JSON. */
+/** A string, a buffer or a stream is sent as it is, and anything else as JSON. */
 export const encode = (body) =>
-  typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body);
+  typeof body === "string" || body instanceof Uint8Array || body instanceof Readable
+    ? body
+    : JSON.stringify(body);
 
 /** One call and its whole reply, for a fraction of the processor time that `fetch` takes. Follows no redirect. */
 export async function send(url, options) {

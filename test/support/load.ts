@@ -6,7 +6,7 @@ import { inParallel, until } from "./wait";
  * Keeps calling, buffered and streamed, through whatever happens.
  * `answered` holds the id of each whole answer, and `statusById` the status of each reply that ended.
  */
-export function startLoad(apps, model, width = 12) {
+export function startLoad(apps, model, width = 12, pauseMs = 0) {
   const answered = [];
   const statuses = new Set();
   const statusById = new Map();
@@ -23,6 +23,7 @@ export function startLoad(apps, model, width = 12) {
       }
       if (reply?.status === 200 && (!stream || reply.text.includes("[DONE]"))) answered.push(reply.id);
       else await sleep(20);
+      if (pauseMs) await sleep(pauseMs);
     }
   });
   return {

@@ -37,9 +37,16 @@ export async function runCli(args, env = {}) {
 
 /**
  * The production build, as its own process, with a scratch data folder. `env` adds settings.
- * `ownClock` allows `passTime`.
+ * `ownClock` allows `passTime`. With `unstarted`, starting it is left to the caller.
  */
-export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CLI, ownClock = false } = {}) {
+export async function startServer({
+  env = {},
+  args = [],
+  nodeArgs = [],
+  cli = CLI,
+  ownClock = false,
+  unstarted = false,
+} = {}) {
   const dataDir = env.SPLITLANE_DATA_DIR ?? scratchFolder();
   const settings = {
     PORT: "0",
@@ -63,6 +70,9 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
     output: "",
     get pid() {
       return child.pid;
+    },
+    get child() {
+      return child;
     },
     get hasEnded() {
       return hasEnded();
@@ -99,7 +109,7 @@ export async function startServer({ env = {}, args = [], nodeArgs = [], cli = CL
       rmSync(dataDir, { recursive: true, force: true });
     },
   };
-  await server.start();
+  if (!unstarted) await server.start();
   return server;
 }
 
