@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 import { Client } from "undici";
-import { sumOf } from "@/lib/totals/variant-totals";
+import { sumOf } from "@/lib/values/sum-of";
 import { inParallel } from "../test/support/wait";
 import { cpuMicroseconds, residentMegabytes, stolenMicroseconds } from "./processes";
 

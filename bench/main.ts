@@ -1,7 +1,10 @@
 import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { embedded } from "./parts/embedded";
 import { memory } from "./parts/memory";
+import { outages } from "./parts/outages";
+import { pressure } from "./parts/pressure";
 import { replay } from "./parts/replay";
 import { scale } from "./parts/scale";
 import { sideBySide } from "./parts/side-by-side";
@@ -9,7 +12,7 @@ import { variations } from "./parts/variations";
 import { cleanUp } from "./processes";
 import { figure, printGoals } from "./report";
 
-const PARTS = { "side-by-side": sideBySide, memory, variations, scale };
+const PARTS = { "side-by-side": sideBySide, memory, variations, scale, outages, pressure, embedded };
 const USAGE = `npm run bench -- [--quick | --replay FILE | --part ${Object.keys(PARTS).join("|")}] [--rows N]`;
 
 async function main() {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { sumOf } from "@/lib/totals/variant-totals";
+import { sumOf } from "@/lib/values/sum-of";
 import { cleanEnv } from "../test/support/server";
 import { freePort, until } from "../test/support/wait";
 

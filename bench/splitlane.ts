@@ -1,5 +1,5 @@
 import { firstIdAt } from "@/lib/call-rows/ids";
-import { sumOf } from "@/lib/totals/variant-totals";
+import { sumOf } from "@/lib/values/sum-of";
 import { packagePath } from "@/server/package-root";
 import { signUp } from "../test/support/dashboard-client";
 import { Organization, twoVariants } from "../test/support/organization";
@@ -18,12 +18,12 @@ async function serve(options) {
 }
 
 /** A gateway and a dashboard, on a PostgreSQL of their own with its default settings. */
-export async function startInstallation() {
+export async function startInstallation(nodeArgs = []) {
   const postgres = await startPostgres();
   later(postgres.remove);
   const env = { DATABASE_URL: postgres.url };
   const [gateway, dashboard] = await Promise.all(
-    ["gateway", "dashboard"].map((only) => serve({ env, args: ["--only", only] })),
+    ["gateway", "dashboard"].map((only) => serve({ env, nodeArgs, args: ["--only", only] })),
   );
   return {
     gateway,
@@ -33,8 +33,8 @@ export async function startInstallation() {
   };
 }
 
-export async function startEmbedded() {
-  const gateway = await serve({});
+export async function startEmbedded(nodeArgs = []) {
+  const gateway = await serve({ nodeArgs });
   return { gateway, owner: await signUp(gateway.url), pids: [gateway.pid] };
 }
 
