@@ -3,7 +3,6 @@ import { Breaker } from "@/lib/db/breaker";
 import { CLIENT_GRACE_MS, createPool, createServerPool, dropIdleConnections } from "@/lib/db/pool";
 import { type Sql, sqlOn } from "@/lib/db/sql";
 import { STATEMENT_TIMEOUT_MS } from "@/lib/db/timeouts";
-import { log } from "@/lib/system/log";
 import { migrate } from "./migrate";
 import type { Settings } from "./settings";
 import { failedTo, reasonOf, StartupError } from "./startup-error";
@@ -24,8 +23,7 @@ const CALL_TIMEOUT_MS = 2000;
 const EMBEDDED_CALL_TIMEOUT_MS = 5000;
 
 function callBreaker(sql: Sql, deadlineMs: number, pools: pg.Pool[]): Breaker {
-  return new Breaker(sql, deadlineMs, (err) => {
-    log.error({ err }, "The database cannot be reached or written");
+  return new Breaker(sql, deadlineMs, () => {
     for (const pool of pools) void dropIdleConnections(pool);
   });
 }

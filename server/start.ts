@@ -60,7 +60,7 @@ export async function start(settings: Settings, { only, dev, ...given }: StartOp
   const clock = given.clock ?? databaseClock;
 
   const observers: CallObserver[] = [logCall];
-  const processId = `${hostname()}:${port}`;
+  const processId = embedded ? "embedded" : `${hostname()}:${port}`;
   const gateway = createGateway({
     sql: callSql,
     embedded,
@@ -118,10 +118,8 @@ export async function start(settings: Settings, { only, dev, ...given }: StartOp
     repeat("jobs", 1000, async () => gateway.upkeep.canKeepRows && (await jobs.poll())),
     repeat("clock", 10_000, async () => callSql.isOpen || (await databaseClock.synchronize())),
   ];
-  const proxy =
-    only === "dashboard"
-      ? null
-      : { gateway, feedback: new FeedbackIntake(callSql.watching(sql)), memory, clock };
+  const feedback = new FeedbackIntake(callSql.watching(sql), () => gateway.link.state !== "connected");
+  const proxy = only === "dashboard" ? null : { gateway, feedback, memory, clock };
   http.serve(router({ gateway, proxy, dashboard, metrics }));
 
   return {

@@ -1,5 +1,6 @@
 import { deepStrictEqual } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
+import { packagePath } from "@/server/package-root";
 import { ledger, settled } from "../../test/support/ledger";
 import { OUTAGES, startFailingSite, untilRecovered } from "../../test/support/outages";
 import { median } from "../load";
@@ -12,7 +13,7 @@ import { startTrickle } from "../trickle";
 const OUTAGE_MS = 60_000;
 
 async function drill(provider, pooled) {
-  const site = await startFailingSite({ pooled });
+  const site = await startFailingSite({ pooled, cli: packagePath("dist/cli.js") });
   later(site.remove);
   const rows = [];
   for (const [kind, begin] of Object.entries(OUTAGES)) {

@@ -45,7 +45,9 @@ function refusalFor({ log }: Services, error: unknown, request: Request): ApiErr
     );
   if (error instanceof ApiError) return error;
   return isDatabaseDown(error)
-    ? new ApiError("unavailable", "The database is not answering. Try again shortly.")
+    ? new ApiError("unavailable", "The database is not answering. Try again shortly.", {
+        headers: { "retry-after": "1" },
+      })
     : new ApiError("internal", "Something went wrong on the server. Its log has the details.");
 }
 

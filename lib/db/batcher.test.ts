@@ -60,7 +60,7 @@ test("a locked organization waits in a batch of its own, and joins the others ag
   const batches = [];
   const batcher = new OrganizationBatcher(async (items) => {
     if (locked && items.includes("a"))
-      throw Object.assign(new Error("Locked"), { code: "55P03", where: "lock_accounts" });
+      throw Object.assign(new Error("Locked"), { code: "55P03", where: "admit_calls" });
     batches.push(items.join(""));
     return items;
   });

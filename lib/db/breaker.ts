@@ -1,4 +1,4 @@
-import { isAccountLocked, isBadData } from "./errors";
+import { isOrganizationLocked, isBadData } from "./errors";
 import type { Sql } from "./sql";
 
 /** The breaker is open, so the statement was not sent, or its answer is no longer waited for. */
@@ -15,6 +15,8 @@ export class Breaker implements Sql {
   isOpen = false;
   /** How often it has opened. */
   openings = 0;
+  /** Is told why, each time. */
+  onOpen: ((cause: unknown) => void) | null = null;
   readonly pageRows: number;
   private readonly waiting = new Set<(error: Error) => void>();
 
@@ -24,7 +26,7 @@ export class Breaker implements Sql {
   constructor(
     private readonly sql: Sql,
     private readonly deadlineMs: number,
-    private readonly onOpen: (cause: unknown) => void,
+    private readonly dropConnections: () => void,
   ) {
     this.pageRows = sql.pageRows;
     this.evenIfOpen = { pageRows: sql.pageRows, query: (text, values) => this.send(text, values) };
@@ -59,7 +61,7 @@ export class Breaker implements Sql {
       // A statement that an earlier opening gave up on is no longer in the set, and its fate changes nothing.
       const fail = (cause: unknown) => {
         if (!this.waiting.delete(reject)) return;
-        if (isBadData(cause) || isAccountLocked(cause)) return reject(cause);
+        if (isBadData(cause) || isOrganizationLocked(cause)) return reject(cause);
         this.open(cause);
         reject(AWAY);
       };
@@ -89,6 +91,11 @@ export class Breaker implements Sql {
     this.openings++;
     for (const reject of this.waiting) reject(AWAY);
     this.waiting.clear();
-    this.onOpen(cause);
+    this.dropConnections();
+    this.onOpen?.(cause);
   }
 }
+
+/** Whether a statement failed for a lasting cause, which is logged once where it is first met and not for each call. */
+export const isLoggedOnce = (error: unknown): boolean =>
+  error instanceof DatabaseAway || isOrganizationLocked(error);

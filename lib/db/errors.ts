@@ -24,6 +24,12 @@ export const isBadData = (error: unknown): boolean => /^(22|23|54)...$/.test(cod
 /** A statement gave up waiting for a lock, and changed nothing. */
 export const isLockTimeout = (error: unknown): boolean => codeOf(error) === "55P03";
 
-/** The lock was that of an organization's account, which says nothing of the database as a whole. */
-export const isAccountLocked = (error: unknown): boolean =>
-  isLockTimeout(error) && String((error as { where?: string }).where).includes("lock_accounts");
+/** The SQL functions that wait only briefly for a row. */
+const IMPATIENT = /admit_calls|settle_calls|restore_holds|count_exclusions/;
+
+/** The lock was on one organization's row, which says nothing of the database as a whole. */
+export function isOrganizationLocked(error: unknown): boolean {
+  if (!isLockTimeout(error)) return false;
+  const { where = "" } = error as { where?: string };
+  return IMPATIENT.test(where) && !where.includes("LOCK TABLE");
+}

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { log } from "@/lib/system/log";
 import { Batcher } from "./batcher";
-import { isAccountLocked } from "./errors";
+import { isOrganizationLocked } from "./errors";
 
 const TRIES = 7;
 /** Between tries the connection is free for other organizations. */
@@ -14,6 +15,7 @@ const PAUSE_MS = 200;
 export class OrganizationBatcher<Item, Result> {
   private readonly shared: Batcher<Item, Result>;
   private readonly apart = new Map<string | null, Batcher<Item, Result>>();
+  private readonly logged = new Set<string | null>();
 
   constructor(private readonly run: (items: Item[]) => Promise<Result[]>) {
     this.shared = new Batcher(run);
@@ -24,7 +26,7 @@ export class OrganizationBatcher<Item, Result> {
     return (
       this.apart.get(orgId)?.submit(item) ??
       this.shared.submit(item).catch((error: unknown) => {
-        if (!isAccountLocked(error)) throw error;
+        if (!isOrganizationLocked(error)) throw error;
         return this.ownBatcher(orgId).submit(item);
       })
     );
@@ -41,9 +43,16 @@ export class OrganizationBatcher<Item, Result> {
       try {
         const results = await this.run(items);
         this.apart.delete(orgId);
+        this.logged.delete(orgId);
         return results;
       } catch (error) {
-        if (!isAccountLocked(error) || tries === TRIES) throw error;
+        if (!isOrganizationLocked(error)) throw error;
+        if (tries === TRIES) {
+          if (!this.logged.has(orgId))
+            log.warn({ orgId }, "An organization's account stays locked, so its metered calls are refused");
+          this.logged.add(orgId);
+          throw error;
+        }
         await sleep(PAUSE_MS);
       }
     }

@@ -47,10 +47,18 @@ interface ServerPoolConfig extends pg.PoolConfig {
 
 /** The server itself ends any statement after `timeoutMs`, so none goes on holding a connection that its client has left. */
 export function createServerPool({ direct, timeoutMs, options = "", ...config }: ServerPoolConfig): pg.Pool {
+  // Options in the address would take the place of ours, so they are moved in front of them.
+  const [address, search] = (config.connectionString ?? "").split(/\?(.*)/s);
+  const query = new URLSearchParams(search);
+  const theirs = query.get("options") ?? process.env.PGOPTIONS ?? "";
+  if (direct) query.delete("options");
   const pool = createPool({
     ...config,
+    connectionString: `${address}?${query}`,
     query_timeout: timeoutMs + CLIENT_GRACE_MS,
-    ...(direct ? { options: `${options} -c statement_timeout=${timeoutMs} -c jit=off` } : { pipeline: true }),
+    ...(direct
+      ? { options: `${theirs} ${options} -c statement_timeout=${timeoutMs} -c jit=off` }
+      : { pipeline: true }),
   });
   if (!direct) setLocallyForEachStatement(pool, timeoutMs);
   return pool;

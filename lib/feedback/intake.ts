@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher } from "@/lib/db/batcher";
 import type { Sql } from "@/lib/db/sql";
 import type { Caller } from "@/lib/gateway/callers/config";
-import { GatewayError, unavailable } from "@/lib/http/gateway-error";
+import { GatewayError, tryAgainShortly, unavailable } from "@/lib/http/gateway-error";
 import { decodeBody } from "@/lib/json/scan";
 import { sumOf } from "@/lib/values/sum-of";
 import { readItems } from "./read-items";
@@ -24,7 +24,11 @@ interface Queue {
 export class FeedbackIntake {
   private readonly queues = new Map<string, Queue>();
 
-  constructor(private readonly sql: Sql) {}
+  /** `isCatchingUp` says whether some process may still have calls in its spool. */
+  constructor(
+    private readonly sql: Sql,
+    private readonly isCatchingUp: () => boolean = () => false,
+  ) {}
 
   async take(caller: Caller, body: Uint8Array, at: Date): Promise<FeedbackReply> {
     const queue = this.queueOf(caller.orgId);
@@ -38,6 +42,10 @@ export class FeedbackIntake {
       .submit({ caller, items, at })
       .finally(() => (queue.waitingItems -= items.length))
       .catch(unavailable);
+    const missesCalls =
+      reply instanceof GatewayError ? reply.code === "not_found" : reply.recorded < items.length;
+    if (missesCalls && this.isCatchingUp())
+      throw tryAgainShortly("Calls from an outage are still being recorded.");
     if (reply instanceof GatewayError) throw reply;
     return reply;
   }

@@ -28,7 +28,7 @@ async function admit(
 ): Promise<Ticket | null> {
   try {
     const { blockedPhrases } = caller.config;
-    if (blockedPhrases) await applyGuardrail(blockedPhrases, plan.request);
+    if (blockedPhrases.length > 0) await applyGuardrail(blockedPhrases, plan.request);
     return isMetered(caller) ? await admission.admit(plan.request.id, caller, reservationFor(plan)) : null;
   } catch (error) {
     const reason = error instanceof GatewayError && EXCLUSION_REASONS.find((each) => each === error.code);

@@ -1,4 +1,4 @@
-import { DatabaseAway } from "@/lib/db/breaker";
+import { isLoggedOnce } from "@/lib/db/breaker";
 import { errorBody, errorEvent } from "@/lib/formats/errors";
 import type { Dialect } from "@/lib/formats/wire-format";
 import { GatewayError, invalidRequest } from "@/lib/http/gateway-error";
@@ -33,8 +33,7 @@ function asGatewayError(error: unknown): GatewayError {
 
 export function errorReply(thrown: unknown, dialect: Dialect, requestId: string): Reply {
   const error = asGatewayError(thrown);
-  // An outage is logged once, when it begins.
-  if (error.cause && !(error.cause instanceof DatabaseAway))
+  if (error.cause && !isLoggedOnce(error.cause))
     log.error({ err: error.cause, requestId }, "A call failed in the gateway");
   else log.debug({ requestId, status: error.status, code: error.code }, "A call was refused");
   return {

@@ -18,3 +18,14 @@ test("a large claim waits for room, a modest one goes ahead, and one that finds 
   for (const claim of [first, second, third, modest]) claim.shrink(0);
   expect(budget.used).toBe(0);
 });
+
+test("uploads that stall take at most a third, and leave room for everything else", async () => {
+  const budget = new MemoryBudget(300 * MB);
+  const uploads = Promise.all([1, 2, 3, 4, 5].map(() => budget.claim().resize(32 * MB, "upload")));
+  await vi.runAllTimersAsync();
+  expect(await uploads).toEqual([true, true, true, false, false]);
+  expect([await budget.claim().resize(MB, "upload"), await budget.claim().resize(200 * MB)]).toEqual([
+    true,
+    true,
+  ]);
+});

@@ -6,6 +6,7 @@ import type { MemoryClaim } from "@/lib/system/memory-budget";
 import { sumOf } from "@/lib/values/sum-of";
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
+const STALLED_MS = 30_000;
 
 /** The most that a body takes until it is sent: its text and a few copies, and its values, of which there can be a million. */
 const memoryToRead = (bytes: number) => 7 * bytes + Math.min(22 * bytes, 64 * 1024 * 1024);
@@ -14,6 +15,7 @@ const memoryToRead = (bytes: number) => 7 * bytes + Math.min(22 * bytes, 64 * 10
 export const memoryOnceSent = (bytes: number): number => 2 * bytes;
 
 const tooLarge = () => new GatewayError("request_too_large", "The body is larger than 32 MB");
+const noMemory = () => tryAgainShortly("The gateway has no memory free for a body of this size.");
 const cutOff = () => invalidRequest("The body was cut off");
 
 /** Many clients read nothing until they have sent everything, so the rest is read and dropped before the refusal. */
@@ -23,7 +25,7 @@ async function refuseForNow(request: IncomingMessage, size: number): Promise<nev
     finished(request.resume()).then(resolve, () => resolve());
   });
   if (size > MAX_BODY_BYTES) throw tooLarge();
-  throw tryAgainShortly("The gateway has no memory free for a body of this size.");
+  throw noMemory();
 }
 
 /** Reads until the end, or until there are more than `maxBytes`. Says whether it reached the end. */
@@ -47,7 +49,7 @@ function readInto(chunks: Buffer[], request: IncomingMessage, maxBytes: number):
   });
 }
 
-/** Reads a body, having first claimed the memory that it can take. */
+/** Claims memory for a body's bytes, reads them, and then claims what working on them can take. */
 export async function readBody(request: IncomingMessage, memory: MemoryClaim): Promise<Buffer> {
   const declared = Number(request.headers["content-length"] ?? 0);
   if (declared > MAX_BODY_BYTES) throw tooLarge();
@@ -61,21 +63,23 @@ export async function readBody(request: IncomingMessage, memory: MemoryClaim): P
   const chunks: Buffer[] = [];
   // A body that does not say how long it is gets room in steps.
   for (let room = Math.max(declared, SMALL_BODY_BYTES); ; room = Math.min(4 * room, MAX_BODY_BYTES)) {
-    if (room > SMALL_BODY_BYTES && !(await memory.resize(memoryToRead(room)))) {
+    if (room > SMALL_BODY_BYTES && !(await memory.resize(room, "upload"))) {
       memory.shrink(0);
       return refuseForNow(
         request,
         sumOf(chunks.splice(0), ({ length }) => length),
       );
     }
-    if (await readInto(chunks, request, room)) break;
+    // An upload that has stopped must not keep its memory.
+    request.setTimeout(STALLED_MS);
+    if (await readInto(chunks, request, room).finally(() => request.socket.setTimeout(0))) break;
     if (room === MAX_BODY_BYTES) {
       chunks.length = 0;
       request.resume();
       throw tooLarge();
     }
   }
-  const bytes = Buffer.concat(chunks.splice(0));
-  memory.shrink(memoryToRead(bytes.length));
-  return bytes;
+  const size = sumOf(chunks, ({ length }) => length);
+  if (size > SMALL_BODY_BYTES && !(await memory.resize(memoryToRead(size)))) throw noMemory();
+  return Buffer.concat(chunks.splice(0));
 }

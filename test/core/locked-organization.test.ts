@@ -68,6 +68,32 @@ describe.skipIf(!hasPostgres)("while another organization is locked", () => {
     expect((await locked.app.chat("large")).status).toBe(200);
   });
 
+  test("by its key's meter and its counts of left-out calls, nobody else is cut off", async () => {
+    const [locked, other] = [
+      await furnish(product.org),
+      await furnish(await Organization.create(product.owner)),
+    ];
+    const leftOut = ({ app }) => app.chat("large", { stream: true });
+    await leftOut(locked);
+    const logged = product.server.output.length;
+    const release = await holdLocks(
+      product.server.databaseUrl,
+      `SELECT FROM splitlane.key_meters WHERE key_id = '${locked.app.id}' FOR UPDATE`,
+      `SELECT FROM splitlane.exclusions WHERE organization_id = '${locked.org.id}' FOR UPDATE`,
+    );
+    const refused = Promise.all([leftOut(locked), leftOut(other), locked.app.chat("small")]);
+    await expectServed(other);
+    expect((await refused).map(({ status }) => status)).toEqual([400, 400, 503]);
+    expect(product.server.output.slice(logged)).not.toContain("cannot be reached");
+
+    await release();
+    const counted = async ({ org, running }) => (await org.read(running, "health")).exclusions[0]?.calls;
+    await until(
+      "both have their counts",
+      async () => (await counted(locked)) === 2 && (await counted(other)) === 1,
+    );
+  });
+
   test.each([
     ["the lock on its totals", (id) => `SELECT splitlane.lock_totals('${id}', true)`],
     [

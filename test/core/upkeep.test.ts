@@ -1,5 +1,7 @@
+import { createServerPool } from "@/lib/db/pool";
+import { sqlOn } from "@/lib/db/sql";
 import { randomUUID } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { describe, expect, inject, test } from "vitest";
 import { pruneThrottles } from "@/lib/auth/throttle";
 import { Admission } from "@/lib/gateway/admission/admission";
 import { writeEntries } from "@/lib/gateway/recording/write-entries";
@@ -7,6 +9,7 @@ import { foldAllTotals } from "@/lib/totals/fold-all";
 import { pruneTotals } from "@/lib/totals/prune";
 import { stoppedClock, useDatabase } from "../support/database";
 import { entryOf, insertOrganization } from "../support/entries";
+import { hasPostgres } from "../support/postgres";
 import { DATABASES } from "../support/product";
 
 const HOUR = 3_600_000;
@@ -108,3 +111,18 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     ]);
   });
 });
+
+test.runIf(hasPostgres).each([true, false])(
+  "the server's timeout holds (directly: %s), beside any options in the address",
+  async (direct) => {
+    const connectionString = `${inject("postgresUrl")}?options=-c%20search_path%3Delsewhere`;
+    const pool = createServerPool({ connectionString, direct, timeoutMs: 1234 });
+    const settings =
+      "SELECT current_setting('statement_timeout') AS timeout, current_setting('search_path') AS path";
+    expect(
+      await sqlOn(pool)
+        .query(settings)
+        .finally(() => pool.end()),
+    ).toEqual([{ timeout: "1234ms", path: "elsewhere" }]);
+  },
+);

@@ -41,6 +41,13 @@ test("what can be read of a damaged file lands", async () => {
   expect(await idsIn(good.row.organization_id)).toEqual([good.row.id]);
 });
 
+test("a file that cannot be read holds up no other", async () => {
+  const [folder, good] = [join(database.dataDir, randomUUID()), entryOf(randomUUID())];
+  mkdirSync(join(folder, "1.json"), { recursive: true });
+  expect(await replay({ "2.json": JSON.stringify([good]) }, folder)).toEqual(["1.json"]);
+  expect(await idsIn(good.row.organization_id)).toEqual([good.row.id]);
+});
+
 test("a file from a newer version is left for that version", async () => {
   expect(await replay({ "1.json": JSON.stringify([{ format: 99 }]) })).toEqual(["1.json"]);
 });

@@ -95,6 +95,18 @@ describe("under a 512 MB heap, while other calls go on", () => {
     },
   );
 
+  test("twenty open calls of half a million tiny values each keep only their bytes", async () => {
+    const org = await Organization.create(product.owner);
+    const sink = await startSink(20);
+    await org.addModels(sink.url, "openai", { heavy: {} });
+    const heavy = await org.addKey();
+    const body = JSON.stringify({ model: "heavy", messages: [], ...Array(95).fill(Array(5000).fill({})) });
+    const replies = [];
+    while (replies.push(heavy.post("/chat/completions", body)) < 20)
+      await until("the provider has it", () => sink.calls === replies.length);
+    expect(new Set((await Promise.all(replies)).map(({ status }) => status))).toEqual(new Set([200]));
+  });
+
   test("a large call goes to its fallback whole, after only its bytes were kept", async () => {
     await product.org.addModels(product.provider.url, "openai", { failing: { fallbacks: ["endless"] } });
     product.provider.on("failing", failWith(500));

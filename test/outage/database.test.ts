@@ -3,6 +3,7 @@ import { startCostTest } from "../support/audience";
 import { ledger, settled } from "../support/ledger";
 import { send } from "../support/http";
 import { expectRecorded, startLoad } from "../support/load";
+import { holdLocks } from "../support/locks";
 import { answerFor } from "../support/mock-answers";
 import { respond, startMockProvider } from "../support/mock-provider";
 import { Application, Organization } from "../support/organization";
@@ -183,6 +184,41 @@ describe.skipIf(!hasPostgres).each(hasPgBouncer ? [false, true] : [false])(
         expect(served(await inParallel(60, 6, (index) => oneCent(atBoth(budgeted)[index % 2])))).toBe(40);
         expect((await org.read(frozen, "health")).exclusions).toMatchObject([
           { reason: "stream_refused", calls: 1 },
+        ]);
+      });
+
+      test("spooled charges of an account that is locked as the outage ends still count against its budget", async () => {
+        const [app] = atBoth(await org.addKey({ budget: 0.2 }));
+        const start = await stopDatabase();
+        const { id } = await oneCent(app);
+        process.kill(gateways[0].pid, "SIGSTOP");
+        const release = await start()
+          .then(() => holdLocks(site.postgres.url, `SELECT splitlane.lock_accounts('{${org.id}}')`))
+          .finally(() => process.kill(gateways[0].pid, "SIGCONT"));
+        await untilAllKnow();
+        expect((await Promise.all(gateways.map(readiness))).map(({ degraded }) => degraded)).toEqual([
+          true,
+          true,
+        ]);
+        const rate = () => app.post("/feedback", { metric: "thumbs_up", value: true, request_id: id });
+        expect((await rate()).status).toBe(503);
+
+        await release();
+        const early = served(await inParallel(25, 5, () => oneCent(app)));
+        await untilRecovered(gateways);
+        expect([early + served(await inParallel(25, 5, () => oneCent(app))), (await rate()).status]).toEqual([
+          19, 200,
+        ]);
+      });
+
+      test("a locked table of money is one outage, in which metered calls are served", async () => {
+        const [app] = atBoth(await org.addKey({ budget: 10 }));
+        await oneCent(app);
+        const logged = gateways[0].output.length;
+        onTestFinished(await OUTAGES.locked(site, "organization_billing"));
+        expect(served(await inParallel(20, 4, () => oneCent(app)))).toBe(20);
+        expect(gateways[0].output.slice(logged).trim().split("\n")).toEqual([
+          expect.stringContaining("cannot be reached"),
         ]);
       });
 

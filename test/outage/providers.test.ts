@@ -76,7 +76,19 @@ test("a 429 with Retry-After keeps calls away for that long, unless the fallback
   provider.on("large", answerWell);
   await server.passTime(100_000);
   expect([await servedBy(), callsTo("large")]).toEqual(["spare", 1]);
-  provider.on("spare", failWith(500));
+  provider.on("spare", failWith(404));
+  expect(await servedBy()).toBe("large");
+});
+
+test("when the caller of a trial leaves at once, the next call tries the model", async () => {
+  provider.on("large", failWith(429, { "retry-after": "1" }));
+  await servedBy();
+  await server.passTime(1000);
+  const leaving = new AbortController();
+  provider.on("large", () => leaving.abort());
+  await app.chat("large", {}, { signal: leaving.signal }).catch(() => {});
+  await org.rows(2);
+  provider.on("large", answerWell);
   expect(await servedBy()).toBe("large");
 });
 

@@ -30,7 +30,7 @@ async function floatingAddress(portOf) {
 }
 
 /** A dashboard and two gateways, which reach `postgres` at `databaseUrl`. */
-export async function startFailingSite({ pooled = false, env = {}, ownClock } = {}) {
+export async function startFailingSite({ pooled = false, env = {}, ...options } = {}) {
   const site = { postgres: await startPostgres() };
   const address = await floatingAddress(() => site.postgres.port);
   const pooler = pooled ? await startPgBouncer(address.url, 20) : null;
@@ -41,7 +41,7 @@ export async function startFailingSite({ pooled = false, env = {}, ownClock } = 
         env: { DATABASE_URL: site.databaseUrl, ...env },
         args: ["--only", only],
         nodeArgs: QUICK_START,
-        ownClock,
+        ...options,
       }),
     ),
   );
@@ -100,10 +100,12 @@ export const OUTAGES = {
     return () => changeSetting(postgres.url, "default_transaction_read_only", "off");
   },
 
-  async locked({ postgres }) {
+  async locked({ postgres }, table = "requests") {
     const client = new pg.Client(postgres.url);
     await client.on("error", () => {}).connect();
-    await client.query("BEGIN; LOCK splitlane.requests IN SHARE MODE");
+    await client.query(
+      `BEGIN; LOCK splitlane.${table} IN ${table === "requests" ? "SHARE" : "EXCLUSIVE"} MODE`,
+    );
     return () => client.end();
   },
 };

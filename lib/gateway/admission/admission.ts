@@ -68,7 +68,7 @@ export class Admission {
     const decisions = new Map(
       (await this.link.sql.query<Decision>(ADMIT, values)).map((row) => [row.call_id, row]),
     );
-    if (this.link.state === "connected") this.noteWhatIsLeft(calls, decisions);
+    this.noteWhatIsLeft(calls, decisions);
     return calls.map(({ request_id }) => decisions.get(request_id));
   });
 
@@ -88,7 +88,8 @@ export class Admission {
     const needsHold = (caller.config.hasBalance || caller.hasBudget) && nanos > 0;
     const takeShare = () => (needsHold ? this.allowance.take(caller, nanos) : null);
 
-    const share = this.link.state === "connected" ? null : takeShare();
+    // A limit that is newer than the outage has no allowance yet, and the database's answer gives it one.
+    const share = this.link.state !== "connected" && this.allowance.knows(caller) ? takeShare() : null;
     const ticket: Ticket = { requestId, tokens, minuteStart: null, localMinute: null, share };
     try {
       const row = {
@@ -143,12 +144,13 @@ export class Admission {
 
   /** The decisions are in the order in which they were made, so the last for each key and account stays. */
   private noteWhatIsLeft(calls: AdmissionRow[], decisions: Map<string, Decision>): void {
+    const isComplete = this.link.state === "connected";
     const byId = new Map(calls.map((call) => [call.request_id, call]));
     for (const { call_id, credit_left, budget_left } of decisions.values()) {
       const call = byId.get(call_id);
       if (!call) continue;
-      this.allowance.note(call.organization_id, credit_left);
-      this.allowance.note(call.key_id, budget_left);
+      this.allowance.note(call.organization_id, credit_left, isComplete);
+      this.allowance.note(call.key_id, budget_left, isComplete);
     }
   }
 }

@@ -15,6 +15,11 @@ const LEFT = `
   FROM splitlane.key_meters m JOIN splitlane.keys k ON k.id = m.key_id
   WHERE m.changed_at > $1::timestamptz - interval '5 seconds' AND k.budget_nanos IS NOT NULL AND k.revoked_at IS NULL`;
 
+const limitsOf = ({ orgId, keyId, hasBudget, config }: Caller) => [
+  ...(hasBudget ? [keyId] : []),
+  ...(config.hasBalance ? [orgId] : []),
+];
+
 /** Money that a call has taken from the allowance. */
 export interface Share {
   /** Puts what the call really cost in place of what was taken. */
@@ -31,26 +36,30 @@ export class Allowance {
 
   constructor(private readonly sql: Sql) {}
 
-  /** Unless the database's figures are complete, they are used only where nothing is known. */
   async read(isComplete: boolean): Promise<void> {
     const since = ++this.reads % READ_ALL_EVERY === 0 ? new Date(0) : this.readAt;
     const rows = await this.sql.query<{ id: string; left: number | null; at: Date }>(LEFT, [since]);
-    for (const { id, left } of rows) if (isComplete || !this.left.has(id)) this.note(id, left);
+    for (const { id, left } of rows) this.note(id, left, isComplete);
     if (!isComplete) return;
     this.readAt = rows[0]?.at ?? this.readAt;
     this.taken = new Map();
   }
 
-  /** Null where there is no limit. */
-  note(id: string, left: number | null): void {
+  /** `left` is null where there is no limit. A figure that is not complete is used only where nothing is known. */
+  note(id: string, left: number | null, isComplete: boolean): void {
+    if (!isComplete && this.left.has(id)) return;
     if (left === null) this.left.delete(id);
     else this.left.set(id, left);
   }
 
+  knows(caller: Caller): boolean {
+    return limitsOf(caller).every((id) => this.left.has(id));
+  }
+
   /** Throws 503 if this would pass the allowance of the key or of its organization. */
-  take({ orgId, keyId, hasBudget, config }: Caller, nanos: number): Share {
+  take(caller: Caller, nanos: number): Share {
     const { taken, left } = this;
-    const ids = [...(hasBudget ? [keyId] : []), ...(config.hasBalance ? [orgId] : [])];
+    const ids = limitsOf(caller);
     if (ids.some((id) => (taken.get(id) ?? 0) + nanos > SHARE * (left.get(id) ?? 0)))
       throw tryAgainShortly(
         "The gateway has lost touch with its database, and has spent as much as it may on its own.",

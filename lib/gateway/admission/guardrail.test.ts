@@ -14,7 +14,7 @@ const requestOf = (fields, format = chat) =>
     Buffer.from(JSON.stringify({ model: "m", messages: [], max_tokens: 1, ...fields })),
   );
 const blocks = (phrases, fields, format) =>
-  applyGuardrail(new PhraseFinder(phrases), requestOf(fields, format)).then(
+  applyGuardrail(phrases, requestOf(fields, format)).then(
     () => false,
     ({ code }) => code === "guardrail_blocked",
   );
@@ -104,4 +104,15 @@ test("other work gets turns while a long text is searched", async () => {
   const search = blocks([SECRET], saying("word ".repeat(600_000))).finally(() => (done = true));
   for (; !done; turns++) await new Promise(setImmediate);
   expect([await search, turns > 15]).toEqual([false, true]);
+});
+
+test("500 phrases that normalizing makes 18 times longer take a few megabytes, and are found", async () => {
+  const phrases = Array.from({ length: 500 }, (_, index) => index + "\uFDFA".repeat(250));
+  expect(
+    Object.values(new PhraseFinder(phrases)).reduce((sum, { byteLength }) => sum + byteLength, 0),
+  ).toBeLessThan(8e6);
+  expect([await blocks(phrases, saying(phrases[499])), await blocks(phrases, saying("499\uFDFA"))]).toEqual([
+    true,
+    false,
+  ]);
 });

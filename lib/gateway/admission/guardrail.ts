@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import { GatewayError } from "@/lib/http/gateway-error";
 import { CallRequest } from "../planning/call-request";
 import { textsOf } from "../planning/input";
@@ -11,6 +12,20 @@ const TURN_LENGTH = 128 * 1024;
 /** What belongs to the character before it: marks, the second half of a pair, Korean vowels and finals, and Japanese voicing. */
 const ATTACHED = /^[\p{M}\uDC00-\uDFFF\u1160-\u11FF\u3131-\u318E\uFF9E-\uFFDC]*/u;
 
+const findersByList = new WeakMap<string[], PhraseFinder>();
+const findersByText = new LRUCache<string, PhraseFinder>({ max: 20 });
+
+/** Made at the first call that needs it, and kept through changes that leave the phrases as they are. */
+function finderOf(phrases: string[]): PhraseFinder {
+  const known = findersByList.get(phrases);
+  if (known) return known;
+  const text = JSON.stringify(phrases);
+  const finder = findersByText.get(text) ?? new PhraseFinder(phrases);
+  findersByText.set(text, finder);
+  findersByList.set(phrases, finder);
+  return finder;
+}
+
 /** A text in pieces that normalize as they would together. */
 function* piecesOf(text: string): Generator<string> {
   for (let start = 0, end = 0; start < text.length; start = end) {
@@ -21,8 +36,8 @@ function* piecesOf(text: string): Generator<string> {
 }
 
 /** Reads all that the caller wrote for the model, its tools and prompt variables included. The message does not repeat the phrase. */
-export async function applyGuardrail(blockedPhrases: PhraseFinder, request: CallRequest): Promise<void> {
-  const holdsPhrase = blockedPhrases.search();
+export async function applyGuardrail(blockedPhrases: string[], request: CallRequest): Promise<void> {
+  const holdsPhrase = finderOf(blockedPhrases).search();
   let sinceTurn = 0;
   for (const text of textsOf(request)) {
     for (const piece of piecesOf(text)) {

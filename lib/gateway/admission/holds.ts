@@ -1,4 +1,4 @@
-import { isAccountLocked } from "@/lib/db/errors";
+import { isOrganizationLocked } from "@/lib/db/errors";
 import type { Sql } from "@/lib/db/sql";
 import { type Clock, msAfter } from "@/lib/system/clock";
 import { groupBy } from "@/lib/values/group-by";
@@ -27,7 +27,7 @@ const RENEW = `
 
 /** What is for a locked account is left for next time. */
 function unlessAccountLocked(error: unknown): void {
-  if (!isAccountLocked(error)) throw error;
+  if (!isOrganizationLocked(error)) throw error;
 }
 
 /** Keeps the holds of this process's calls in the database until the calls are settled there. */
@@ -58,9 +58,11 @@ export class Holds {
   }
 
   /** `replay` says whether it emptied the spool. */
-  async whileReplaying(replay: () => Promise<boolean>): Promise<void> {
+  async whileReplaying(replay: () => Promise<boolean>): Promise<boolean> {
     const before = [...this.spooled];
-    if (await replay()) for (const id of before) this.spooled.delete(id);
+    const isEmpty = await replay();
+    if (isEmpty) for (const id of before) this.spooled.delete(id);
+    return isEmpty;
   }
 
   /** For a call that was admitted and then never sent. If this fails, the hold expires. */

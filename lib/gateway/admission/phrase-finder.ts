@@ -1,3 +1,5 @@
+import { sumOf } from "@/lib/values/sum-of";
+
 const SPACE = 0x20;
 const ROOT = 0;
 
@@ -9,27 +11,44 @@ const IS_SPACE = Uint8Array.from({ length: 0x10000 }, (_, code) =>
 /** Upper case, since it joins what lower case keeps apart, such as ß and ss. */
 const comparable = (text: string): string => text.normalize("NFKC").toUpperCase();
 
+/** Normalizing can make a phrase many times longer. One that is past this is known by its beginning. */
+const MAX_PHRASE_LENGTH = 512;
+
 /**
  * Finds any of many phrases in one pass over a text, by the method of Aho and Corasick. Letter case is
  * ignored, and any run of white space counts as one space. The libraries for this cannot take a text in pieces.
+ *
+ * A state is the longest beginning of a phrase that the text so far ends in. The first four arrays go by state.
  */
 export class PhraseFinder {
-  /** A state is the longest beginning of a phrase that the text so far ends in. */
-  private readonly steps: Map<number, number>[] = [new Map<number, number>()];
-  /** The next shorter such beginning. */
-  private readonly shorter = [ROOT];
-  private readonly endsPhrase = [false];
+  private readonly parent: Int32Array;
+  private readonly lastCode: Uint16Array;
+  /** The next shorter beginning that the text ends in too. */
+  private readonly shorter: Int32Array;
+  private readonly endsPhrase: Uint8Array;
+  /** A hash table of the states, by their parent and last character. The root marks an empty place. */
+  private readonly places: Int32Array;
 
-  constructor(phrases: string[]) {
-    for (const phrase of phrases) this.add(comparable(phrase).replace(/\s+/g, " "));
-    // Breadth first, so that each state's shorter one is complete before it is needed.
-    const queue = [ROOT];
-    for (const state of queue) {
-      for (const [code, next] of this.steps[state] ?? []) {
-        const shorter = state === ROOT ? ROOT : this.step(this.shorter[state] ?? ROOT, code);
-        this.shorter[next] = shorter;
-        this.endsPhrase[next] ||= this.endsPhrase[shorter] ?? false;
-        queue.push(next);
+  constructor(given: string[]) {
+    const phrases = given.map((phrase) =>
+      comparable(phrase).replace(/\s+/g, " ").slice(0, MAX_PHRASE_LENGTH),
+    );
+    const size = 1 + sumOf(phrases, ({ length }) => length);
+    this.parent = new Int32Array(size);
+    this.lastCode = new Uint16Array(size);
+    this.shorter = new Int32Array(size);
+    this.endsPhrase = new Uint8Array(size);
+    this.places = new Int32Array(2 ** Math.ceil(Math.log2(4 * size)));
+
+    // One character of every phrase at a time, so that all shorter states are complete before they are needed.
+    const reached = phrases.map(() => ROOT);
+    for (let depth = 0, count = 1; depth < MAX_PHRASE_LENGTH; depth++) {
+      for (const [index, phrase] of phrases.entries()) {
+        if (depth >= phrase.length) continue;
+        const [from, code] = [reached[index] ?? ROOT, phrase.charCodeAt(depth)];
+        const state = this.places[this.placeOf(from, code)] || this.add(count++, from, code);
+        if (depth === phrase.length - 1) this.endsPhrase[state] = 1;
+        reached[index] = state;
       }
     }
   }
@@ -51,24 +70,30 @@ export class PhraseFinder {
     };
   }
 
-  private add(phrase: string): void {
-    let state = ROOT;
-    for (let at = 0; at < phrase.length; at++) {
-      const code = phrase.charCodeAt(at);
-      const next = this.steps[state]?.get(code) ?? this.steps.push(new Map()) - 1;
-      this.steps[state]?.set(code, next);
-      this.shorter[next] ??= ROOT;
-      this.endsPhrase[next] ??= false;
-      state = next;
+  private add(state: number, parent: number, code: number): number {
+    const shorter = parent === ROOT ? ROOT : this.step(this.shorter[parent] ?? ROOT, code);
+    this.parent[state] = parent;
+    this.lastCode[state] = code;
+    this.shorter[state] = shorter;
+    this.endsPhrase[state] = this.endsPhrase[shorter] ?? 0;
+    this.places[this.placeOf(parent, code)] = state;
+    return state;
+  }
+
+  /** Where the state that follows `parent` with `code` is, or would go. */
+  private placeOf(parent: number, code: number): number {
+    const mask = this.places.length - 1;
+    for (let place = (Math.imul(parent, 0x9e3779b1) + Math.imul(code, 0x85ebca6b)) >>> 8; ; place++) {
+      const state = this.places[place & mask] ?? ROOT;
+      if (state === ROOT || (this.parent[state] === parent && this.lastCode[state] === code))
+        return place & mask;
     }
-    this.endsPhrase[state] = true;
   }
 
   private step(from: number, code: number): number {
     for (let state = from; ; state = this.shorter[state] ?? ROOT) {
-      const next = this.steps[state]?.get(code);
-      if (next !== undefined) return next;
-      if (state === ROOT) return ROOT;
+      const next = this.places[this.placeOf(state, code)] ?? ROOT;
+      if (next !== ROOT || state === ROOT) return next;
     }
   }
 }

@@ -6,7 +6,6 @@ import type { MetricDefinition } from "@/lib/metrics/definition";
 import type { PromptMode } from "@/lib/prompts/schema";
 import type { TestTarget } from "@/lib/stored-tests/matching";
 import type { AssignmentUnit, ConfigOverride, StreamingPolicy } from "@/lib/stored-tests/schema";
-import { PhraseFinder } from "../admission/phrase-finder";
 
 export interface ProviderRoute {
   id: string;
@@ -69,8 +68,7 @@ export interface Routing {
 
 export interface OrganizationConfig extends Routing {
   hasBalance: boolean;
-  /** Null if there are none. */
-  blockedPhrases: PhraseFinder | null;
+  blockedPhrases: string[];
   /** By lookup name. */
   models: Map<string, ModelRoute>;
   /** By template id. */

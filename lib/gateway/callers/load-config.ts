@@ -10,7 +10,6 @@ import { targetOfTest } from "@/lib/stored-tests/matching";
 import type { TestRow } from "@/lib/stored-tests/rows";
 import type { Variant } from "@/lib/stored-tests/schema";
 import { lookupName } from "@/lib/values/lookup-name";
-import { PhraseFinder } from "../admission/phrase-finder";
 import type {
   ModelRoute,
   OrganizationConfig,
@@ -149,7 +148,7 @@ export async function loadConfig(sql: Sql, vault: Vault, orgId: string): Promise
   return {
     promptsEnabled: stored.prompts_enabled,
     hasBalance: stored.has_balance,
-    blockedPhrases: stored.blocked_phrases.length > 0 ? new PhraseFinder(stored.blocked_phrases) : null,
+    blockedPhrases: stored.blocked_phrases,
     models: modelRoutes(stored.models, vault),
     tests: tests.filter(takesCalls).map((test) => routedTest(test, prompts)),
     rollouts: rolloutsOf(stored),

@@ -1,4 +1,5 @@
 import { freeBytes } from "@/lib/system/disk";
+import { codeOf } from "@/lib/system/error-code";
 import { log } from "@/lib/system/log";
 import { Admission } from "../admission/admission";
 import { ExclusionCounter } from "../recording/exclusions";
@@ -61,8 +62,9 @@ export class Upkeep {
     const { link, admission, recorder, exclusions } = this.parts;
     await link.catchUp(async () => {
       if (link.state !== "connected") await admission.holds.renew();
-      await admission.holds.whileReplaying(() => recorder.replaySpool());
-      await exclusions.flush();
+      const isEmpty = await admission.holds.whileReplaying(() => recorder.replaySpool());
+      await exclusions.retry();
+      return isEmpty;
     });
     if (link.state === "connected" && link.othersHaveCaughtUp) await admission.holds.releaseExpired();
   }
@@ -76,7 +78,11 @@ export class Upkeep {
     await spool.retry();
 
     let onDisk = 0;
-    for await (const { length } of spool.waiting()) onDisk += length;
+    try {
+      for await (const { length } of spool.waiting()) onDisk += length;
+    } catch (error) {
+      return `Not all of ${spool.folder} can be read (${codeOf(error)}), so it may hold rows that are not in the database yet.`;
+    }
     const inMemory = spool.rowsOnlyInMemory;
     if (onDisk + inMemory === 0)
       return link.checkOut().then(

@@ -2,11 +2,14 @@ import type { WireFormat } from "@/lib/formats/wire-format";
 import { invalidRequest } from "@/lib/http/gateway-error";
 import { ObjectText } from "@/lib/json/object-text";
 import { decodeBody, parseBody } from "@/lib/json/scan";
-import { isObject, type JsonObject, objectOf } from "@/lib/json/values";
+import { isObject, type JsonObject, objectOf, parseJson } from "@/lib/json/values";
 import { lookupName } from "@/lib/values/lookup-name";
 
-/** A body or a field up to this size takes too little memory to be worth reading twice. */
+/** A body up to this size takes too little memory to be worth reading twice. */
 export const SMALL_BODY_BYTES = 16 * 1024;
+
+/** What relaying and translating a reply read of the call. */
+const REPLY_SETTINGS = ["model", "stream_options", "stop_sequences", "thinking"];
 
 const MODEL_NAME = /^.{1,255}$/su;
 
@@ -74,7 +77,7 @@ export class CallRequest {
   readonly stream: boolean;
   readonly endUser: string | null;
   private parsed: Parsed | null;
-  private smallFields: JsonObject | null = null;
+  private settingsJson: string | null = null;
 
   /** Throws 400 if the body is not one that the gateway can work with. */
   constructor(
@@ -103,17 +106,19 @@ export class CallRequest {
     return (this.parsed ??= parse(this.bytes)).text;
   }
 
-  /** The body, perhaps without its long fields. It is enough to shape a reply by. */
+  /** The body, or at least those of its fields that shape a reply. */
   get settings(): JsonObject {
-    return this.smallFields ?? this.body;
+    return this.settingsJson === null ? this.body : objectOf(parseJson(this.settingsJson));
   }
 
   /** While a provider works, a large call keeps only its bytes. They are parsed again if a fallback needs them. */
   keepOnlyBytes(): void {
     if (this.bytes.length <= SMALL_BODY_BYTES || !this.parsed) return;
-    const { body, text } = this.parsed;
-    const isSmall = ([name]: [string, unknown]) => (text.raw(name)?.length ?? 0) <= SMALL_BODY_BYTES;
-    this.smallFields ??= Object.fromEntries(Object.entries(body).filter(isSmall));
+    const { body } = this.parsed;
+    // As text, since parsed values can take twenty times as much.
+    this.settingsJson ??= JSON.stringify(
+      Object.fromEntries(REPLY_SETTINGS.map((name) => [name, body[name]])),
+    );
     this.parsed = null;
     this.envelope.onSent?.();
   }

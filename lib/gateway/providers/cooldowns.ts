@@ -16,6 +16,8 @@ interface Trouble {
   /** Both null until the model cools down. */
   since: number | null;
   until: number | null;
+  /** A call has been let through to try it. */
+  onTrial?: boolean;
 }
 
 /** Milliseconds that a provider's 429 asks us to stay away, or null. */
@@ -43,6 +45,7 @@ export class Cooldowns {
     const now = this.clock.now().getTime();
     if (now < trouble.until) return true;
     trouble.until = now + TRIAL_MS;
+    trouble.onTrial = true;
     return false;
   }
 
@@ -56,7 +59,13 @@ export class Cooldowns {
     if (trouble.since !== null && begunAt.getTime() <= trouble.since) return;
 
     const gaveUp = result.outcome === "client_aborted" && !result.started;
-    if (gaveUp && now - begunAt.getTime() < LONG_WAIT_MS) return;
+    const { onTrial } = trouble;
+    trouble.onTrial = false;
+    if (gaveUp && now - begunAt.getTime() < LONG_WAIT_MS) {
+      // Nothing was learnt, so the next call may try.
+      if (onTrial) trouble.until = now;
+      return;
+    }
     if (!gaveUp && !result.failure?.triesFallback) {
       if (trouble.since !== null) log.info({ model: model.name }, "A model answers again");
       return void this.troubles.delete(model.id);

@@ -67,8 +67,9 @@ export async function execute(
     attempts.push(last);
     cooldowns.note(last, begunAt);
 
-    const mayGoOn = last.failure?.triesFallback && !last.started && !recipient?.sink.left;
-    const next = mayGoOn && (nextFallback() ?? cooling.shift());
+    const mayGoOn = last.failure && !last.started && !recipient?.sink.left;
+    // A model that was passed over has not had its say, whatever its fallback thinks of the call.
+    const next = mayGoOn && ((last.failure?.triesFallback && nextFallback()) || cooling.shift());
     if (!next) return { attempts, last };
     attempt = next;
   }

@@ -1,6 +1,6 @@
 import { Batcher } from "@/lib/db/batcher";
-import { DatabaseAway } from "@/lib/db/breaker";
-import { isAccountLocked, isBadData } from "@/lib/db/errors";
+import { isLoggedOnce } from "@/lib/db/breaker";
+import { isBadData, isOrganizationLocked } from "@/lib/db/errors";
 import { OrganizationBatcher } from "@/lib/db/organization-batcher";
 import type { Sql } from "@/lib/db/sql";
 import { log } from "@/lib/system/log";
@@ -37,8 +37,7 @@ export class Recorder {
   /** Resolves once the entry is on disk: in the database or, failing that, in the spool. Never rejects. */
   record(entry: Entry): Promise<"committed" | "spooled"> {
     return this.commits.submit(accountOf(entry), entry).catch((err: unknown) => {
-      if (!(err instanceof DatabaseAway))
-        log.warn({ err, requestId: entry.row.id }, "A call's row goes to the spool");
+      if (!isLoggedOnce(err)) log.warn({ err, requestId: entry.row.id }, "A call's row goes to the spool");
       const spooled = this.spooling.submit(entry);
       this.lastSpooled = spooled;
       return spooled;
@@ -54,7 +53,7 @@ export class Recorder {
       for (const [account, own] of byAccount) {
         if (locked.has(account)) continue;
         await this.commitInPages(own).catch((error: unknown) => {
-          if (!isAccountLocked(error)) throw error;
+          if (!isOrganizationLocked(error)) throw error;
           locked.add(account);
         });
       }

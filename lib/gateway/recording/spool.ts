@@ -21,6 +21,7 @@ export class Spool {
   isFailing = false;
   /** Only if the disk fails too. */
   private readonly unsaved = new Set<Entry[]>();
+  private readonly unusable = new Set<string>();
   private readonly segments: SegmentWriter;
   /** Writes, and what must not overlap with one, take turns. */
   private turn: Promise<unknown> = Promise.resolve();
@@ -65,7 +66,9 @@ export class Spool {
     await this.inTurn(() => this.segments.end());
     for (const entries of this.unsaved) if (await write(entries)) this.unsaved.delete(entries);
     let isEmpty = (await this.replayReserve(write)) && this.unsaved.size === 0;
-    for (const path of await spoolPaths(this.folder)) isEmpty = (await replayFile(path, write)) && isEmpty;
+    for (const path of await spoolPaths(this.folder))
+      isEmpty =
+        (await replayFile(path, write).catch((error: unknown) => this.passOver(path, error))) && isEmpty;
     return isEmpty;
   }
 
@@ -81,6 +84,15 @@ export class Spool {
     for (const path of await spoolPaths(this.folder))
       bytes += (await stat(path).catch(ifGone(null)))?.size ?? 0;
     return bytes;
+  }
+
+  /** A file that this process may not read or remove holds up neither the later ones nor other processes. */
+  private passOver(path: string, err: unknown): true {
+    if (!(err instanceof Error && "syscall" in err)) throw err;
+    if (!this.unusable.has(path))
+      log.error({ err, path }, "A spool file cannot be used. It is tried again every second");
+    this.unusable.add(path);
+    return true;
   }
 
   private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
