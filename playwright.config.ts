@@ -1,8 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumPath, systemProgram } from "./scripts/programs.mjs";
-
-/** The build of Chromium that has no windows takes a fifth less time. */
-const browser = process.env.CHROMIUM_PATH ?? systemProgram("chromium-headless-shell") ?? chromiumPath();
+import { chromiumPath } from "./scripts/programs.mjs";
 
 export default defineConfig({
   testDir: "e2e",
@@ -15,6 +12,6 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: browser ?? undefined },
+    launchOptions: { executablePath: chromiumPath() ?? undefined },
   },
 });

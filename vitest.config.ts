@@ -18,8 +18,7 @@ export default defineConfig({
     // These only stop a test that is stuck. No test is about speed.
     testTimeout: 240_000,
     hookTimeout: 240_000,
-    // One more than CI has cores, since the tests of outages mostly wait.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // A worker keeps its modules, and with them its server, from one file to the next.
     isolate: false,
     // Tests open the embedded database for moments, and optimizing its code would take longer than they do.

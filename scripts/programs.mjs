@@ -18,8 +18,11 @@ export function postgresFolder() {
   return initdb && dirname(initdb);
 }
 
+/** The build that has no windows comes first, because it takes a fifth less time. */
 export const chromiumPath = () =>
-  process.env.CHROMIUM_PATH ?? find(["chromium", "chromium-browser", "google-chrome"]);
+  process.env.CHROMIUM_PATH ??
+  find(["chromium-headless-shell"]) ??
+  find(["chromium", "chromium-browser", "google-chrome"]);
 
 export const llamaServerPath = () => process.env.LLAMA_SERVER_PATH ?? find(["llama-server"]);
 

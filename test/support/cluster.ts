@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach } from "vitest";
 import { signUp } from "./dashboard-client";
 import { startMockProvider } from "./mock-provider";
 import { Organization } from "./organization";
+import { untilRecovered } from "./outages";
 import { startPostgres } from "./postgres";
 import { useProduct } from "./product";
 import { QUICK_START, startGatewayBeside, startServer } from "./server";
@@ -11,6 +12,7 @@ export function useGateways() {
   const product = useProduct({ database: "postgres" });
   beforeAll(async () => {
     product.gateways = await Promise.all([1, 2].map(() => startGatewayBeside(product.server)));
+    await untilRecovered(product.gateways);
   });
   afterAll(() => Promise.all((product.gateways ?? []).map((gateway) => gateway.remove())));
   return product;
@@ -29,6 +31,7 @@ export function useCluster({ ownClock } = {}) {
         startServer({ env, args: ["--only", only], nodeArgs: QUICK_START, ownClock }),
       ),
     );
+    await untilRecovered(cluster.gateways);
     cluster.owner = await signUp(cluster.dashboard.url);
   });
   beforeEach(async () => {

@@ -84,7 +84,7 @@ for (const { source, open, skip } of SOURCES) {
     }
 
     const appWith = (key) => new Application(server.url, { key: expected.virtualKeys[key] });
-    const spoolFiles = () => readdirSync(join(dataDir, "spool"));
+    const spoolFiles = () => readdirSync(join(dataDir, "spool")).filter((name) => name !== "reserve");
     const spoolIsTakenIn = () =>
       until("no spool file waits", () => !spoolFiles().some((name) => name.endsWith(".json")));
 
