@@ -67,7 +67,8 @@ describe.skipIf(!hasPostgres).each(hasPgBouncer ? [false, true] : [false])(
       let started;
       const start = () => (started ??= site.postgres.start());
       onTestFinished(start);
-      await untilCutOff();
+      // The dashboard too: if it missed the outage, it would take time that a test skips for the gateways' silence.
+      await untilCutOff([site.dashboard, ...gateways]);
       return start;
     }
 
