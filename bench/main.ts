@@ -11,7 +11,8 @@ import { retention } from "./parts/retention";
 import { savings } from "./parts/savings";
 import { scale } from "./parts/scale";
 import { sideBySide } from "./parts/side-by-side";
-import { tracing, variations } from "./parts/variations";
+import { tracing } from "./parts/tracing";
+import { variations } from "./parts/variations";
 import { cleanUp } from "./processes";
 import { figure, printGoals } from "./report";
 
