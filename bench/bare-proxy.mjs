@@ -1,4 +1,5 @@
-// The least that a proxy in Node can do. Usage: node bare-proxy.mjs PORT PROVIDER_URL
+// The least that a gateway in Node can do: it parses the request, writes it anew, and pipes the reply.
+// Usage: node bare-proxy.mjs PORT PROVIDER_URL
 import { createServer } from "node:http";
 import { Pool } from "undici";
 
@@ -13,7 +14,7 @@ createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
         path: request.url,
         method: "POST",
         headers: { "content-type": "application/json" },
-        body: Buffer.concat(chunks),
+        body: JSON.stringify(JSON.parse(Buffer.concat(chunks).toString() || "{}")),
       },
       ({ statusCode, headers: { connection, "keep-alive": keepAlive, ...headers } }) =>
         response.writeHead(statusCode, headers),

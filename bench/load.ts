@@ -1,36 +1,23 @@
 import { cpus } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "undici";
 import { sumOf } from "@/lib/values/sum-of";
 import { inParallel } from "../test/support/wait";
 import { cpuMicroseconds, residentMegabytes, stolenMicroseconds } from "./processes";
+import { bodies, PATHS } from "./traffic/calls";
 
-const USERS = 10_000;
-const FILLER = "This text stands in for a customer's message and its history. ";
-
-/** Makes the body of the nth call, about `bytes` long. */
-export function bodies({ bytes = 1024, ...fields } = {}) {
-  const content = FILLER.repeat(Math.ceil(bytes / FILLER.length)).slice(0, bytes - 100);
-  const rest = Buffer.from(
-    JSON.stringify({
-      model: "large",
-      max_tokens: 64,
-      messages: [{ role: "user", content }],
-      ...fields,
-    }).slice(1),
-  );
-  return (index) => Buffer.concat([Buffer.from(`{"user":"user-${index % USERS}",`), rest]);
-}
+export { bodies };
 
 /** Resolves once the whole answer is in. Failures are fast, so anything else ends the benchmark. */
-export function call(dispatcher, target, index, body) {
+export function call(dispatcher, target, index, body, path = PATHS.chat) {
   return new Promise((done, fail) => {
     const chunks = [];
     let status;
     dispatcher.dispatch(
       {
-        path: "/v1/chat/completions",
+        path,
         method: "POST",
-        headers: { "content-type": "application/json", ...target.headersOf(index) },
+        headers: { "content-type": "application/json", ...target.headersOf(index, path) },
         body,
       },
       {
@@ -40,7 +27,7 @@ export function call(dispatcher, target, index, body) {
         onError: fail,
         onComplete() {
           const answer = Buffer.concat(chunks);
-          if (status === 200 && answer.includes("THE END")) done(answer);
+          if (status === 200 && answer.lastIndexOf("THE END") !== -1) done(answer);
           else fail(new Error(`${target.name} answered ${status}: ${answer.subarray(0, 300)}`));
         },
       },
@@ -54,8 +41,16 @@ export const median = (values) => quantile(values, 0.5);
 
 let calls = 0;
 
-/** Keeps each connection busy for `seconds`, and lets its last call finish. */
-export async function runRound(target, { connections = 64, seconds, bodyOf = bodies() }) {
+const PLAIN = bodies();
+
+/**
+ * Keeps each connection busy for `seconds`, and lets its last call finish. With `perSecond`, calls start
+ * at that rate for as long as a connection is free.
+ */
+export async function runRound(
+  target,
+  { connections = 64, seconds, perSecond = Infinity, bodyOf = PLAIN, pathOf = () => PATHS.chat },
+) {
   const cpuNow = () => sumOf(target.pids, cpuMicroseconds);
   const [since, cpuBefore, stolenBefore, start] = [
     new Date(),
@@ -68,11 +63,16 @@ export async function runRound(target, { connections = 64, seconds, bodyOf = bod
   const sampling = setInterval(() => memory.push(residentMegabytes(target.pid)), 500);
   const stopBeside = target.beside?.();
 
+  let started = 0;
   await inParallel(connections, connections, async () => {
     const client = new Client(target.url);
     do {
+      const early = start + (1000 * started++) / perSecond - performance.now();
+      if (early > 0) await sleep(early);
+      const index = ++calls;
+      const body = (target.bodyOf ?? bodyOf)(index);
       const sent = performance.now();
-      await call(client, target, ++calls, (target.bodyOf ?? bodyOf)(calls));
+      await call(client, target, index, body, pathOf(index));
       latencies.push(performance.now() - sent);
     } while (performance.now() < start + 1000 * seconds);
     await client.close();
@@ -89,6 +89,7 @@ export async function runRound(target, { connections = 64, seconds, bodyOf = bod
     p99: quantile(latencies, 0.99),
     megabytes: Math.max(...memory),
     memory,
+    latencies,
   };
   await target.afterRound?.();
   await target.checkRows?.(since, latencies.length);
@@ -103,8 +104,8 @@ export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 7, .
   const results = new Map(targets.map((target) => [target, []]));
   for (let round = 0; round < rounds; round++) {
     for (const target of round % 2 ? targets.toReversed() : targets) {
-      // Before every round: after a minute's rest, Portkey takes some seconds to get back to its speed.
-      await runRound(target, { ...load, seconds: warmUp });
+      // Before every round, since a process that has rested takes some time to get back to its speed.
+      await runRound(target, { ...load, seconds: Math.max(warmUp, target.warmUp ?? 0) });
       results.get(target).push(await runRound(target, { ...load, seconds }));
     }
   }

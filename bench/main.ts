@@ -2,6 +2,7 @@ import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { embedded } from "./parts/embedded";
+import { latency } from "./parts/latency";
 import { memory } from "./parts/memory";
 import { outages } from "./parts/outages";
 import { pressure } from "./parts/pressure";
@@ -10,7 +11,7 @@ import { replay } from "./parts/replay";
 import { retention } from "./parts/retention";
 import { savings } from "./parts/savings";
 import { scale } from "./parts/scale";
-import { sideBySide } from "./parts/side-by-side";
+import { formats, sideBySide, sizes } from "./parts/side-by-side";
 import { tracing } from "./parts/tracing";
 import { variations } from "./parts/variations";
 import { cleanUp } from "./processes";
@@ -18,6 +19,9 @@ import { figure, printGoals } from "./report";
 
 const PARTS = {
   "side-by-side": sideBySide,
+  formats,
+  sizes,
+  latency,
   memory,
   variations,
   tracing,

@@ -1,15 +1,28 @@
-// Answers at once, with an 850-byte reply or 50 chunks. Usage: node mock-provider.mjs PORT
-import { randomUUID } from "node:crypto";
+// Answers at once, with about 850 bytes, a stream or vectors. Usage: node mock-provider.mjs PORT
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { REPLIES } from "./traffic/replies.mjs";
+import { draws, prose, token } from "./traffic/texts.mjs";
 
-const WORDS = "word ".repeat(116);
-const usageOf = (input, output) => ({
-  prompt_tokens: input,
-  completion_tokens: output,
-  total_tokens: input + output,
-});
-const event = (value) => `data: ${JSON.stringify(value)}\n\n`;
+const DIMENSIONS = 1536;
+const draw = draws(0);
+
+/** Gives one of `count` things, which are made beforehand so that the mock takes little of the machine. */
+function anyOf(count, make) {
+  const made = Array.from({ length: count }, make);
+  return () => made[draw(count)];
+}
+
+const spelt = (text) => ({ text, json: JSON.stringify(text) });
+const answer = anyOf(1000, () => prose(draw, 540));
+const TOKENS = {
+  english: anyOf(1000, () => spelt(token(draw))),
+  japanese: anyOf(1000, () => spelt(token(draw, "japanese"))),
+};
+const padding = anyOf(1000, () => draw(36 ** (1 + draw(6))).toString(36));
+const vector = anyOf(100, () =>
+  Buffer.from(JSON.stringify(Array.from({ length: DIMENSIONS }, () => (draw(2e8) - 1e8) / 1e9))),
+);
 
 /** A call that asks about a ticket gets its number back, in words that differ by model. The judge checks that number. */
 function textFor({ model, messages, response_format }) {
@@ -26,63 +39,55 @@ function textFor({ model, messages, response_format }) {
     });
   }
   if (response_format)
-    return JSON.stringify({ summary: WORDS, tags: ["a", "b"], urgent: false, closing: "THE END" });
-  return `${WORDS}${ticket ? `${model} on ${ticket} ` : ""}THE END`;
+    return JSON.stringify({ summary: answer(), tags: ["a", "b"], urgent: false, closing: "THE END" });
+  return `${answer()}${ticket ? `${model} on ${ticket} ` : ""}THE END`;
 }
 
-function reply(path, body) {
-  const { model, usage = [230, 50] } = body;
-  const text = textFor(body);
-  if (path.endsWith("/messages")) {
-    const tokens = { input_tokens: usage[0], output_tokens: usage[1] };
-    return {
-      id: `msg_${randomUUID()}`,
-      type: "message",
-      role: "assistant",
-      model,
-      content: [{ type: "text", text }],
-      stop_reason: "end_turn",
-      usage: tokens,
-    };
-  }
-  const choices = [{ index: 0, message: { role: "assistant", content: text }, finish_reason: "stop" }];
-  return {
-    id: `chatcmpl-${randomUUID()}`,
-    object: "chat.completion",
-    created: 1_700_000_000,
-    model,
-    choices,
-    usage: usageOf(...usage),
-  };
-}
-
-async function stream(response, { model, stream_options, gap_ms }) {
-  const head = {
-    id: `chatcmpl-${randomUUID()}`,
-    object: "chat.completion.chunk",
-    created: 1_700_000_000,
-    model,
-  };
-  const chunk = (content, finish_reason) =>
-    event({ ...head, choices: [{ index: 0, delta: { content }, finish_reason }] });
-  const word = chunk("word ", null);
+/** The token limit is the number of chunks, and a call that is mostly outside ASCII is answered in Japanese. */
+async function stream(response, format, body, usage) {
+  const { gap_ms, messages, input = messages } = body;
+  const chunks = body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens;
+  const language = /[\x80-\xff]{60}/.test(input.at(-1).content) ? "japanese" : "english";
+  const pieces = [...Array.from({ length: chunks - 1 }, TOKENS[language]), spelt("THE END")];
+  const text = pieces.map((piece) => piece.text).join("");
+  const { opening, delta, closing } = format.stream(body, text, usage, chunks);
   response.writeHead(200, { "content-type": "text/event-stream" });
-  for (let count = 1; count < 50; count++) {
-    response.write(word);
+  for (const event of opening) response.write(event);
+  for (const [index, { json }] of pieces.entries()) {
+    response.write(delta(json, index, padding()));
     if (gap_ms) await sleep(gap_ms);
   }
-  response.write(chunk("THE END", "stop"));
-  if (stream_options?.include_usage) response.write(event({ ...head, choices: [], usage: usageOf(230, 50) }));
-  response.end("data: [DONE]\n\n");
+  for (const event of closing) response.write(event);
+  response.end();
 }
+
+const vectors = ({ input }) =>
+  Buffer.concat([
+    ...input.flatMap((_, index) => [
+      Buffer.from(
+        `${index ? "}," : '{"object":"list","data":['}{"object":"embedding","index":${index},"embedding":`,
+      ),
+      vector(),
+    ]),
+    Buffer.from('}],"model":"THE END","usage":{"prompt_tokens":900,"total_tokens":900}}'),
+  ]);
+
+const send = (response, status, bytes) =>
+  response
+    .writeHead(status, { "content-type": "application/json", "content-length": bytes.length })
+    .end(bytes);
 
 createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
   const chunks = [];
   request.on("data", (chunk) => chunks.push(chunk));
   request.on("end", () => {
-    const body = JSON.parse(Buffer.concat(chunks).toString() || "{}");
-    if (body.stream) return stream(response, body);
-    const text = JSON.stringify(reply(request.url, body));
-    response.writeHead(200, { "content-type": "application/json", "content-length": text.length }).end(text);
+    // A body that is not JSON ends the mock, and so the benchmark. Latin-1 is the cheapest way to find out.
+    const body = JSON.parse(Buffer.concat(chunks).toString("latin1") || "{}");
+    if (request.url === "/v1/embeddings") return send(response, 200, vectors(body));
+    const format = REPLIES[request.url];
+    if (!format) return send(response, 404, Buffer.from("{}"));
+    const { usage = [230, 50] } = body;
+    if (body.stream) return stream(response, format, body, usage);
+    send(response, 200, Buffer.from(JSON.stringify(format.whole(body, textFor(body), usage))));
   });
 }).listen({ port: Number(process.argv[2]), host: "127.0.0.1", backlog: 4096 });

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "@/server/package-root";
 import { startNode } from "./processes";
+import { PATHS } from "./traffic/calls";
 
 const PORTKEY = packagePath(".cache/portkey");
 const PORTKEY_SERVER = join(PORTKEY, "node_modules/@portkey-ai/gateway/build/start-server.js");
@@ -23,11 +24,11 @@ function installPortkey() {
 }
 
 // A target has a name, a url, the processes whose time counts, and the headers of its nth call.
-const plain = (name, server, headers = {}) => ({
+const plain = (name, server) => ({
   name,
   ...server,
   pids: [server.pid],
-  headersOf: () => ({ authorization: "Bearer key", ...headers }),
+  headersOf: () => ({ authorization: "Bearer key" }),
 });
 
 export const startProvider = async () =>
@@ -45,8 +46,16 @@ export async function startPortkey(provider) {
     `--port=${port}`,
     "--headless",
   ]);
-  return plain("Portkey", server, {
-    "x-portkey-provider": "openai",
+  const headersFor = (kind) => ({
+    authorization: "Bearer key",
+    "x-portkey-provider": kind,
     "x-portkey-custom-host": `${provider.url}/v1`,
   });
+  return {
+    ...plain("Portkey", server),
+    /** It is slow for some seconds after a pause. */
+    warmUp: 5,
+    headersOf: (_index, path) => headersFor(path === PATHS.messages ? "anthropic" : "openai"),
+    headersFor,
+  };
 }

@@ -39,28 +39,55 @@ export async function startEmbedded(nodeArgs = []) {
   return { gateway, owner: await signUp(gateway.url), pids: [gateway.pid] };
 }
 
-/** An organization with its keys and a running 50/50 test on end users. */
+/** Providers, by the format in which they are called. `openai` takes Chat Completions, Responses and embeddings as they come. */
+const PROVIDERS = {
+  openai: { kind: "openai", host: "openai" },
+  chat: { kind: "openai", host: "chat_only" },
+  messages: { kind: "anthropic" },
+  responses: { kind: "openai", host: "openai", upstream: "gpt-5-codex-" },
+};
+
+/** Adds a provider with a large and a small model, and starts a 50/50 test of them on end users. */
+async function startTest(org, provider, servedBy, prefix) {
+  const { upstream = "", ...fields } = PROVIDERS[servedBy];
+  const { id } = await org.post("/providers", {
+    name: servedBy,
+    base_url: provider.url,
+    api_key: "key",
+    ...fields,
+  });
+  for (const [size, pricing] of Object.entries(PRICES))
+    await org.post("/models", {
+      name: prefix + size,
+      upstream_model: upstream + size,
+      provider_id: id,
+      pricing,
+    });
+  return org.startTest({
+    model: `${prefix}large`,
+    assignment_unit: "end_user",
+    streaming: "measure",
+    variants: twoVariants(`${prefix}large`, `${prefix}small`),
+  });
+}
+
+/**
+ * An organization with its keys and a running test of the model `large`. `alsoServedBy` names a provider
+ * for a second test, of `other-large`. A metered key has a budget and a rate limit.
+ */
 export async function splitlaneTarget(
   name,
   installation,
   provider,
-  { metered = false, kind = "openai", keyCount = KEYS } = {},
+  { metered = false, servedBy = "openai", alsoServedBy = null, keyCount = KEYS } = {},
 ) {
   const org = await Organization.create(installation.owner);
-  await org.addModels(provider.url, kind, {
-    large: { pricing: PRICES.large },
-    small: { pricing: PRICES.small },
-  });
   if (metered) await org.patch("/organization", { credit_balance: 1e6 });
   const keys = await inParallel(keyCount, 4, () =>
-    org.post("/keys", { name: "Key", budget: metered ? 1e5 : null }),
+    org.post("/keys", { name: "Key", ...(metered && { budget: 1e5, rpm: 100_000 }) }),
   );
-  const running = await org.startTest({
-    model: "large",
-    assignment_unit: "end_user",
-    streaming: "measure",
-    variants: twoVariants("large", "small"),
-  });
+  const running = await startTest(org, provider, servedBy, "");
+  const tests = [running, ...(alsoServedBy ? [await startTest(org, provider, alsoServedBy, "other-")] : [])];
   const target = {
     ...installation,
     name,
@@ -74,7 +101,8 @@ export async function splitlaneTarget(
     /** Reading the rollup does the work that the round has left over, which is Splitlane's to pay for. */
     async finishRound(replies) {
       target.expectedRows += replies;
-      const counted = sumOf((await org.read(running)).metrics, ({ requests }) => requests);
+      let counted = 0;
+      for (const test of tests) counted += sumOf((await org.read(test)).metrics, ({ requests }) => requests);
       if (counted !== target.expectedRows)
         throw new Error(`${name}: ${target.expectedRows} replies, but ${counted} in the rollup`);
     },

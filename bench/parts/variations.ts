@@ -1,6 +1,6 @@
 import { query } from "../../test/support/postgres";
-import { bodies, compare } from "../load";
-import { startBareProxy, startPortkey, startProvider } from "../peers";
+import { compare } from "../load";
+import { startProvider } from "../peers";
 import { printLoad } from "../report";
 import { splitlaneTarget, startEmbedded, startInstallation } from "../splitlane";
 
@@ -9,9 +9,6 @@ export async function variations() {
   const provider = await startProvider();
   const installation = await startInstallation();
   const plain = await splitlaneTarget("PostgreSQL", installation, provider);
-  const translated = await splitlaneTarget("Translated to Messages", installation, provider, {
-    kind: "anthropic",
-  });
   const embedded = await splitlaneTarget("Embedded database", await startEmbedded(), provider);
 
   const slowDisk = await startInstallation();
@@ -25,21 +22,6 @@ export async function variations() {
   const slowMetered = await splitlaneTarget("2 ms flush, metered", slowDisk, provider, { metered: true });
   printLoad(
     "Variations, 64 connections",
-    await compare([plain, translated, embedded, slow, slowMetered], { seconds: 5, rounds: 5 }),
-  );
-
-  const gateways = [
-    await startBareProxy(provider),
-    await startPortkey(provider),
-    { ...plain, name: "Splitlane" },
-  ];
-  printLoad(
-    "Requests of 1 MB, 16 connections",
-    await compare(gateways, {
-      connections: 16,
-      seconds: 5,
-      rounds: 3,
-      bodyOf: bodies({ bytes: 1024 * 1024 }),
-    }),
+    await compare([plain, embedded, slow, slowMetered], { seconds: 5, rounds: 5 }),
   );
 }
