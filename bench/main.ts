@@ -5,6 +5,7 @@ import { embedded } from "./parts/embedded";
 import { latency } from "./parts/latency";
 import { memory } from "./parts/memory";
 import { outages } from "./parts/outages";
+import { phrases } from "./parts/phrases";
 import { pressure } from "./parts/pressure";
 import { quality } from "./parts/quality";
 import { replay } from "./parts/replay";
@@ -26,6 +27,7 @@ const PARTS = {
   variations,
   tracing,
   quality,
+  phrases,
   scale,
   savings,
   retention,

@@ -1,28 +1,42 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { until } from "../../test/support/wait";
 import { compare } from "../load";
 import { startProvider } from "../peers";
 import { later } from "../processes";
 import { atLeast, printLoad, ratios } from "../report";
 import { splitlaneTarget, startInstallation } from "../splitlane";
 
-/** Every call is sampled. The collector only counts bytes, since a real one would be on another machine. */
-export async function tracing({ rounds = 5 } = {}) {
-  let bytes = 0;
-  const collector = createServer((request, response) =>
-    request.on("data", ({ length }) => (bytes += length)).on("end", () => response.end()),
-  ).listen(0, "127.0.0.1");
-  await once(collector, "listening");
-  later(() => collector.close().closeAllConnections());
+/** An attribute that each call has once. */
+const MARK = Buffer.from("splitlane.request.id");
 
+/** It only counts calls, since a real collector would be on another machine. */
+async function startCollector() {
+  const collector = { url: "", calls: 0 };
+  const server = createServer(async (request, response) => {
+    const body = Buffer.concat(await request.toArray());
+    for (let at = body.indexOf(MARK); at !== -1; at = body.indexOf(MARK, at + 1)) collector.calls++;
+    response.end();
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  later(() => server.close().closeAllConnections());
+  collector.url = `http://127.0.0.1:${server.address().port}`;
+  return collector;
+}
+
+/** Every call is sampled, and the run fails unless every one reaches the collector. */
+export async function tracing() {
+  const collector = await startCollector();
   const provider = await startProvider();
-  const settings = { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector.address().port}` };
+  const target = async (name, settings) =>
+    splitlaneTarget(name, await startInstallation([], settings), provider, { keyCount: 100 });
   const targets = [
-    await splitlaneTarget("Tracing off", await startInstallation(), provider),
-    await splitlaneTarget("Tracing on", await startInstallation([], settings), provider),
+    await target("Tracing off", {}),
+    await target("Tracing on", { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url }),
   ];
-  const [off, on] = await compare(targets, { seconds: 5, rounds });
-  if (bytes === 0) throw new Error("No span reached the collector");
+  const [off, on] = await compare(targets, { warmUp: 1, seconds: 3, rounds: 7 });
   printLoad("Tracing, 64 connections", [off, on]);
+  const { expectedRows } = targets[1];
+  await until(`all ${expectedRows} calls are traced`, () => collector.calls === expectedRows);
   atLeast("Rate with tracing on", ratios("perSecond", on, off), 0.85);
 }

@@ -19,6 +19,7 @@ const blocks = (phrases, fields, format) =>
     ({ code }) => code === "guardrail_blocked",
   );
 const saying = (content) => ({ messages: [{ role: "user", content }] });
+const plain = (text) => text.normalize("NFKC").toUpperCase().replace(/\s+/g, " ");
 
 test("a text of any length is blocked exactly when a plain search finds a phrase in it", () => {
   const unit = fc.constantFrom(
@@ -40,7 +41,6 @@ test("a text of any length is blocked exactly when a plain search finds a phrase
     "ｶ",
     "ﾞ",
   );
-  const plain = (text) => text.normalize("NFKC").toUpperCase().replace(/\s+/g, " ");
   const phrase = fc.string({ unit, minLength: 1, maxLength: 4 }).filter((text) => text === text.trim());
   return fc.assert(
     fc.asyncProperty(
@@ -56,6 +56,26 @@ test("a text of any length is blocked exactly when a plain search finds a phrase
       },
     ),
     { seed: 1, numRuns: 1500 },
+  );
+});
+
+test("a finder that has read other texts, with more states than it has shortcuts for, agrees with a plain search", () => {
+  const unit = fc.constantFrom(..."aAbsßſŉ𐐨𐐀😀語 \t\u00a0\u1680\0", "\ud801");
+  const rare = (count) => Array.from({ length: count }, (_, index) => String.fromCharCode(0x4e00 + index));
+  fc.assert(
+    fc.property(
+      fc.array(fc.string({ unit, minLength: 3, maxLength: 6 }), { minLength: 1, maxLength: 30 }),
+      fc.array(fc.string({ unit, maxLength: 40 }), { minLength: 100, maxLength: 100 }),
+      // With so many characters in the phrases, only the first few states have shortcuts.
+      fc.constantFrom([], rare(5000).join("").match(/.{250}/g)),
+      (phrases, texts, others) => {
+        const finder = new PhraseFinder([...phrases, ...others]);
+        expect(texts.map((text) => finder.search()(text))).toEqual(
+          texts.map((text) => phrases.some((phrase) => plain(text).includes(plain(phrase)))),
+        );
+      },
+    ),
+    { seed: 1, numRuns: 40 },
   );
 });
 
@@ -109,7 +129,7 @@ test("other work gets turns while a long text is searched", async () => {
 test("500 phrases that normalizing makes 18 times longer take a few megabytes, and are found", async () => {
   const phrases = Array.from({ length: 500 }, (_, index) => index + "\uFDFA".repeat(250));
   expect(
-    Object.values(new PhraseFinder(phrases)).reduce((sum, { byteLength }) => sum + byteLength, 0),
+    Object.values(new PhraseFinder(phrases)).reduce((sum, { byteLength = 0 }) => sum + byteLength, 0),
   ).toBeLessThan(8e6);
   expect([await blocks(phrases, saying(phrases[499])), await blocks(phrases, saying("499\uFDFA"))]).toEqual([
     true,

@@ -2,14 +2,34 @@ import { sumOf } from "@/lib/values/sum-of";
 
 const SPACE = 0x20;
 const ROOT = 0;
-
-/** Marks each character that `\s` matches. */
-const IS_SPACE = Uint8Array.from({ length: 0x10000 }, (_, code) =>
-  Number(/\s/.test(String.fromCharCode(code))),
-);
+const FOUND = -1;
 
 /** Upper case, since it joins what lower case keeps apart, such as ß and ss. */
 const comparable = (text: string): string => text.normalize("NFKC").toUpperCase();
+
+/** Stands for half of a pair, and for a character whose upper case is longer than it is. */
+const IRREGULAR = 0;
+
+function foldedCode(code: number): number {
+  const upper = String.fromCharCode(code).toUpperCase();
+  if (upper.length > 1 || (code >= 0xd800 && code <= 0xdfff)) return IRREGULAR;
+  return upper.trim() === "" ? SPACE : upper.charCodeAt(0);
+}
+
+let allFolded: Uint16Array | undefined;
+/** For each character its upper case, and a space for any white space. */
+const foldedCodes = () => (allFolded ??= new Uint16Array(0x10000).map((_, code) => foldedCode(code)));
+
+let scratch = Buffer.alloc(0);
+
+/** A text as UTF-16, until the next call. Reading this takes half as long as `charCodeAt` does. */
+function bytesOf(text: string): DataView {
+  if (scratch.length < 2 * text.length) scratch = Buffer.alloc(2 * text.length);
+  return new DataView(scratch.buffer, scratch.byteOffset, scratch.write(text, "utf16le"));
+}
+
+const MAX_SHORTCUTS = 2 ** 18;
+const NO_SHORTCUT = 0xffff;
 
 /** Normalizing can make a phrase many times longer. One that is past this is known by its beginning. */
 const MAX_PHRASE_LENGTH = 512;
@@ -28,6 +48,14 @@ export class PhraseFinder {
   private readonly endsPhrase: Uint8Array;
   /** A hash table of the states, by their parent and last character. The root marks an empty place. */
   private readonly places: Int32Array;
+  /**
+   * Steps that have been taken before, so that most characters take one look-up. It has a column for each character
+   * of the phrases, and a row for each of the first `rows` states. Those are the shortest, in which a text mostly is.
+   */
+  private readonly shortcuts: Uint16Array;
+  private readonly rows: number;
+  /** Where each character's column begins. */
+  private readonly columnOf: Int32Array;
 
   constructor(given: string[]) {
     const phrases = given.map((phrase) =>
@@ -51,23 +79,63 @@ export class PhraseFinder {
         reached[index] = state;
       }
     }
+
+    // The first column is for irregular characters, and stays empty. The second is for all that are in no phrase.
+    const columns = new Int32Array(0x10000).fill(1);
+    columns[IRREGULAR] = 0;
+    let width = 2;
+    for (const code of [SPACE, ...new Set(this.lastCode)]) if (columns[code] === 1) columns[code] = width++;
+    this.rows = Math.min(size, NO_SHORTCUT, Math.floor(MAX_SHORTCUTS / width));
+    this.shortcuts = new Uint16Array(width * this.rows).fill(NO_SHORTCUT);
+    this.columnOf = new Int32Array(foldedCodes()).map((code) => (columns[code] ?? 0) * this.rows);
   }
 
-  /** Gives a function that takes the pieces of one text in turn, and says whether a phrase has ended in this one. */
+  /** Gives a function that takes the pieces of one text in turn, and says whether a phrase has ended so far. */
   search(): (piece: string) => boolean {
     let state = ROOT;
-    let last = 0;
-    return (piece) => {
-      const text = comparable(piece);
-      for (let at = 0; at < text.length; at++) {
-        const code = IS_SPACE[text.charCodeAt(at)] ? SPACE : text.charCodeAt(at);
-        if (code === SPACE && last === SPACE) continue;
-        last = code;
-        state = this.step(state, code);
-        if (this.endsPhrase[state]) return true;
+    return (piece) => (state = this.read(state, piece.normalize("NFKC"))) === FOUND;
+  }
+
+  private read(from: number, text: string): number {
+    const { shortcuts, rows, columnOf } = this;
+    const [bytes, folded, end] = [bytesOf(text), foldedCodes(), text.length];
+    let state = from;
+    for (let at = 0; state !== FOUND; at++) {
+      // Nearly all the time goes here.
+      for (; at < end && state < rows; at++) {
+        const known = shortcuts[(columnOf[bytes.getUint16(2 * at, true)] as number) + state] as number;
+        if (known === NO_SHORTCUT) break;
+        state = known;
       }
-      return false;
-    };
+      if (at === end) break;
+
+      const code = text.charCodeAt(at);
+      if (folded[code] === IRREGULAR) {
+        const start = at;
+        while (at + 1 < end && folded[text.charCodeAt(at + 1)] === IRREGULAR) at++;
+        state = this.readUpper(state, text.slice(start, at + 1).toUpperCase());
+      } else {
+        const next = this.follow(state, folded[code] as number);
+        if (state < rows && next !== FOUND && next < NO_SHORTCUT)
+          shortcuts[(columnOf[code] as number) + state] = next;
+        state = next;
+      }
+    }
+    return state;
+  }
+
+  private readUpper(from: number, upper: string): number {
+    let state = from;
+    for (let at = 0; at < upper.length && state !== FOUND; at++)
+      state = this.follow(state, upper.charCodeAt(at));
+    return state;
+  }
+
+  /** A step through a text, in which a space after a space does not count. */
+  private follow(state: number, code: number): number {
+    if (code === SPACE && this.lastCode[state] === SPACE) return state;
+    const next = this.step(state, code);
+    return this.endsPhrase[next] ? FOUND : next;
   }
 
   private add(state: number, parent: number, code: number): number {
