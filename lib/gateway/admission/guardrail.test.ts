@@ -67,7 +67,12 @@ test("a finder that has read other texts, with more states than it has shortcuts
       fc.array(fc.string({ unit, minLength: 3, maxLength: 6 }), { minLength: 1, maxLength: 30 }),
       fc.array(fc.string({ unit, maxLength: 40 }), { minLength: 100, maxLength: 100 }),
       // With so many characters in the phrases, only the first few states have shortcuts.
-      fc.constantFrom([], rare(5000).join("").match(/.{250}/g)),
+      fc.constantFrom(
+        [],
+        rare(5000)
+          .join("")
+          .match(/.{250}/g),
+      ),
       (phrases, texts, others) => {
         const finder = new PhraseFinder([...phrases, ...others]);
         expect(texts.map((text) => finder.search()(text))).toEqual(

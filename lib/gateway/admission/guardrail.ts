@@ -6,6 +6,7 @@ import { textsOf } from "../planning/input";
 import { PhraseFinder } from "./phrase-finder";
 
 const PIECE_LENGTH = 8192;
+const SHORTEST_PIECE = 4096;
 /** After this many characters, other calls get a turn. */
 const TURN_LENGTH = 128 * 1024;
 
@@ -26,29 +27,35 @@ function finderOf(phrases: string[]): PhraseFinder {
   return finder;
 }
 
-/** A text in pieces that normalize as they would together. */
-function* piecesOf(text: string): Generator<string> {
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = start + PIECE_LENGTH;
-    end += ATTACHED.exec(text.slice(end, end + 64))?.[0].length ?? 0;
-    yield text.slice(start, end);
+/** The texts with a space after each, in pieces that normalize as they would together. Short texts share a piece. */
+function* piecesOf(texts: string[]): Generator<string> {
+  let piece = "";
+  for (const text of texts) {
+    let end = 0;
+    do {
+      const start = end;
+      end += PIECE_LENGTH;
+      if (end < text.length) end += ATTACHED.exec(text.slice(end, end + 64))?.[0].length ?? 0;
+      piece += text.slice(start, end);
+      if (piece.length < SHORTEST_PIECE) continue;
+      yield piece;
+      piece = "";
+    } while (end < text.length);
+    piece += " ";
   }
+  yield piece;
 }
 
 /** Reads all that the caller wrote for the model, its tools and prompt variables included. The message does not repeat the phrase. */
 export async function applyGuardrail(blockedPhrases: string[], request: CallRequest): Promise<void> {
   const holdsPhrase = finderOf(blockedPhrases).search();
   let sinceTurn = 0;
-  for (const text of textsOf(request)) {
-    for (const piece of piecesOf(text)) {
-      if (holdsPhrase(piece))
-        throw new GatewayError("guardrail_blocked", "The input holds a phrase that this organization blocks");
-      // A tiny text is work too.
-      sinceTurn += piece.length + 16;
-      if (sinceTurn < TURN_LENGTH) continue;
-      sinceTurn = 0;
-      await nextTurn();
-    }
-    holdsPhrase(" ");
+  for (const piece of piecesOf(textsOf(request))) {
+    if (holdsPhrase(piece))
+      throw new GatewayError("guardrail_blocked", "The input holds a phrase that this organization blocks");
+    sinceTurn += piece.length;
+    if (sinceTurn < TURN_LENGTH) continue;
+    sinceTurn = 0;
+    await nextTurn();
   }
 }

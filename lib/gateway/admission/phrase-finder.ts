@@ -93,41 +93,61 @@ export class PhraseFinder {
   /** Gives a function that takes the pieces of one text in turn, and says whether a phrase has ended so far. */
   search(): (piece: string) => boolean {
     let state = ROOT;
-    return (piece) => (state = this.read(state, piece.normalize("NFKC"))) === FOUND;
+    return (piece) => state === FOUND || (state = this.read(state, piece.normalize("NFKC"))) === FOUND;
   }
 
+  /**
+   * Each look-up has to wait for the one before it, so the two halves of a text are read side by side, in little more
+   * than the time of one. The second starts from the root. Where the first, read on, comes to the root, the two agree.
+   */
   private read(from: number, text: string): number {
     const { shortcuts, rows, columnOf } = this;
-    const [bytes, folded, end] = [bytesOf(text), foldedCodes(), text.length];
-    let state = from;
-    for (let at = 0; state !== FOUND; at++) {
+    const bytes = bytesOf(text);
+    const half = text.length >> 1;
+    const offset = text.length - half;
+    let [first, second, at] = [from, ROOT, 0];
+    while (at < half) {
       // Nearly all the time goes here.
-      for (; at < end && state < rows; at++) {
-        const known = shortcuts[(columnOf[bytes.getUint16(2 * at, true)] as number) + state] as number;
-        if (known === NO_SHORTCUT) break;
-        state = known;
+      for (; at < half && first < rows && second < rows; at++) {
+        const one = shortcuts[(columnOf[bytes.getUint16(2 * at, true)] as number) + first] as number;
+        const other = shortcuts[
+          (columnOf[bytes.getUint16(2 * (at + offset), true)] as number) + second
+        ] as number;
+        if (one === NO_SHORTCUT || other === NO_SHORTCUT) break;
+        first = one;
+        second = other;
       }
-      if (at === end) break;
-
-      const code = text.charCodeAt(at);
-      if (folded[code] === IRREGULAR) {
-        const start = at;
-        while (at + 1 < end && folded[text.charCodeAt(at + 1)] === IRREGULAR) at++;
-        state = this.readUpper(state, text.slice(start, at + 1).toUpperCase());
-      } else {
-        const next = this.follow(state, folded[code] as number);
-        if (state < rows && next !== FOUND && next < NO_SHORTCUT)
-          shortcuts[(columnOf[code] as number) + state] = next;
-        state = next;
-      }
+      if (at === half) break;
+      first = this.readAt(first, text, at);
+      second = this.readAt(second, text, offset + at++);
+      if (first === FOUND || second === FOUND) return FOUND;
     }
-    return state;
+    for (; at < text.length && first !== FOUND; at++) {
+      if (first === ROOT && at >= offset) return second;
+      first = this.readAt(first, text, at);
+    }
+    return first;
   }
 
-  private readUpper(from: number, upper: string): number {
+  /** Takes one step, and keeps it as a shortcut if it can. */
+  private readAt(state: number, text: string, at: number): number {
+    const code = text.charCodeAt(at);
+    const place = state < this.rows ? (this.columnOf[code] as number) + state : null;
+    if (place !== null && this.shortcuts[place] !== NO_SHORTCUT) return this.shortcuts[place] as number;
+    const folded = foldedCodes()[code] as number;
+    if (folded === IRREGULAR) return this.readIrregular(state, text, at);
+    const next = this.follow(state, folded);
+    if (place !== null && next !== FOUND && next < NO_SHORTCUT) this.shortcuts[place] = next;
+    return next;
+  }
+
+  private readIrregular(from: number, text: string, at: number): number {
+    // A pair is read at its first half.
+    if ((text.codePointAt(at - 1) ?? 0) > 0xffff) return from;
+    const upper = String.fromCodePoint(text.codePointAt(at) ?? 0).toUpperCase();
     let state = from;
-    for (let at = 0; at < upper.length && state !== FOUND; at++)
-      state = this.follow(state, upper.charCodeAt(at));
+    for (let index = 0; index < upper.length && state !== FOUND; index++)
+      state = this.follow(state, upper.charCodeAt(index));
     return state;
   }
 
