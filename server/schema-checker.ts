@@ -6,7 +6,7 @@ import type { Checked, CheckSchema, SchemaTask } from "@/lib/quality/checks/sche
 import { log } from "@/lib/system/log";
 import { packagePath } from "./package-root";
 
-const REST_MS = 25;
+const REST_MS = 50;
 const MAX_TASK_LENGTH = 2 * 1024 * 1024;
 const MAX_WAITING_LENGTH = 32 * 1024 * 1024;
 /** What a waiting check keeps alive beside its own text. */

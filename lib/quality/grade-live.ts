@@ -16,6 +16,17 @@ export interface LiveCall {
   prompt: () => Prompt | null;
 }
 
+/** What a call gives that is neither drawn for the judge nor a candidate for a sample. Null if it was not checked. */
+export function gradeCheck(
+  variant_name: string,
+  unit_digest: string,
+  { row, isInvalid }: Observed,
+): Graded | null {
+  if (isInvalid === null) return null;
+  const score = { variant_name, unit_digest, metric: "invalid_rate", c: 0, x: Number(isInvalid) };
+  return { id: row.id, score };
+}
+
 /** Null if there is nothing to store. */
 export function gradeLive(
   { test, variantName: variant_name, unitDigest: unit_digest, drawn, prompt }: LiveCall,
@@ -23,7 +34,7 @@ export function gradeLive(
   observed: Observed,
   samples: SampleChooser,
 ): Graded | null {
-  const { row, isInvalid } = observed;
+  const { row } = observed;
   if (row.outcome === "client_aborted") return null;
   // A call that failed has no answer to judge, and counts in the error rate.
   const forJudge = drawn && row.success;
@@ -36,14 +47,12 @@ export function gradeLive(
     forJudge,
     conversation,
   });
-  if (isInvalid === null && !sample) return null;
+  const checked = gradeCheck(variant_name, unit_digest, observed);
+  if (!checked && !sample) return null;
   const pairs = [{ id: row.id, variant_name }];
   return {
     id: row.id,
-    score:
-      isInvalid === null
-        ? null
-        : { variant_name, unit_digest, metric: "invalid_rate", c: 0, x: Number(isInvalid) },
+    score: checked?.score ?? null,
     opening: forJudge ? { control_id: null, mirrored: false, unit: null, unit_digest, drawn, pairs } : null,
     ending: sample && { id: row.id, scores: {}, judgment: null, sample },
   };

@@ -1,18 +1,17 @@
 // Where checks, mirrors, replay and the judge attach to a process. Nothing here runs before a call's reply has gone.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { isLoggedOnce } from "@/lib/db/breaker";
 import type { TestRef } from "@/lib/db/test-batcher";
 import type { Call, CallEnded, Following } from "@/lib/gateway/call";
 import { promptFor } from "@/lib/gateway/planning/prompt";
 import { log } from "@/lib/system/log";
-import { observe } from "./answers/observe";
+import { observe, type Observed } from "./answers/observe";
 import { Transcripts } from "./answers/transcript";
 import { type Expectation, expectationOf } from "./checks/expectation";
-import { gradeLive, type LiveCall } from "./grade-live";
+import { gradeCheck, gradeLive, type LiveCall } from "./grade-live";
 import { Judging } from "./judge/judging";
 import { Copies } from "./mirror/copies";
 import { Mirror, type Mirrored, shadowsOf } from "./mirror/mirror";
-import { PairStore } from "./pairs/pair-store";
+import { type Graded, PairStore } from "./pairs/pair-store";
 import type { QualityParts } from "./parts";
 import { Replaying } from "./replay/replaying";
 import { isWatched, RolloutCounter } from "./rollouts/rollout-counter";
@@ -31,6 +30,8 @@ function liveCallOf({ caller, placement, plan }: Call): LiveCall | null {
   return { test, variantName: placement.variant.name, unitDigest: placement.unit.digest, drawn, prompt };
 }
 
+const refOf = ({ caller }: Call, { test }: LiveCall): TestRef => ({ orgId: caller.orgId, testId: test.id });
+
 interface Wanted {
   live: LiveCall | null;
   shadows: Mirrored[];
@@ -47,6 +48,7 @@ export class Quality {
   private readonly rollouts: RolloutCounter;
   private readonly underWay = new Set<Promise<unknown>>();
   private unwrittenBytes = 0;
+  private turn: Promise<void> | null = null;
 
   /** For a call that counts for a rollout, and whose answer nobody needs. */
   private readonly countingOnly: Following = {
@@ -76,15 +78,22 @@ export class Quality {
     if (!live && shadows.length === 0 && !watched) return null;
     const isChecked = live !== null || shadows.length > 0 || call.placement?.kind === "rollout";
     const expectation = isChecked ? expectationOf(request.neutral) : null;
-    if (!expectation && shadows.length === 0 && !live?.drawn && !live?.test.keepSamplesDays)
-      return watched ? this.countingOnly : null;
+    const needsContent = shadows.length > 0 || live?.drawn || live?.test.keepSamplesDays;
+    if (!expectation && !needsContent) return watched ? this.countingOnly : null;
 
     const { hear, close } = this.transcripts.open();
     return {
       hear,
       end: (ended) => {
         const streamed = close();
-        if (ended) this.track(this.afterReply(ended, streamed, { live, shadows, expectation }));
+        if (!ended) return;
+        const afterReply = () => {
+          const observing = observe(ended, streamed, expectation, this.parts.checkSchema);
+          return live && !needsContent && !watched
+            ? this.storeCheck(refOf(call, live), live.variantName, live.unitDigest, observing)
+            : this.useAnswer(ended, observing, { live, shadows, expectation });
+        };
+        this.track(this.nextTurn().then(afterReply));
       },
     };
   }
@@ -105,13 +114,27 @@ export class Quality {
     this.underWay.add(tracked);
   }
 
-  private async afterReply(
+  /** The calls that end in one turn of the event loop share this. */
+  private nextTurn(): Promise<void> {
+    return (this.turn ??= new Promise(setImmediate).then(() => void (this.turn = null)));
+  }
+
+  /** Most checked calls need no more than this. It is given nothing of the call, which is freed while the check waits. */
+  private async storeCheck(
+    ref: TestRef,
+    variantName: string,
+    unitDigest: string,
+    observing: Promise<Observed>,
+  ): Promise<void> {
+    this.store(ref, gradeCheck(variantName, unitDigest, await observing));
+  }
+
+  private async useAnswer(
     ended: CallEnded,
-    streamed: string[] | null,
+    observing: Promise<Observed>,
     { live, shadows, expectation }: Wanted,
   ): Promise<void> {
-    await nextTurn();
-    const observed = await observe(ended, streamed, expectation, this.parts.checkSchema);
+    const observed = await observing;
     if (isWatched(ended.call)) this.track(this.rollouts.count(ended, observed.isInvalid));
     const { orgId, config } = ended.call.caller;
     const { request, shared } = ended.call.plan;
@@ -125,11 +148,12 @@ export class Quality {
     };
     for (const shadow of shadows) this.track(this.mirror.mirror({ ...copied, ...shadow }, observed));
 
-    const graded =
-      live && this.unwrittenBytes < MAX_UNWRITTEN_BYTES && gradeLive(live, request, observed, this.samples);
+    if (live) this.store(refOf(ended.call, live), gradeLive(live, request, observed, this.samples));
     request.keepOnlyBytes();
-    if (!graded) return;
-    const ref: TestRef = { orgId, testId: live.test.id };
+  }
+
+  private store(ref: TestRef, graded: Graded | null): void {
+    if (!graded || this.unwrittenBytes >= MAX_UNWRITTEN_BYTES) return;
     const bytes = BYTES_PER_GRADE + (graded.ending?.sample?.content_sealed.length ?? 0);
     this.unwrittenBytes += bytes;
     this.track(this.pairs.grade(ref, graded).finally(() => (this.unwrittenBytes -= bytes)));

@@ -14,17 +14,20 @@ BEGIN
     ON CONFLICT ON CONSTRAINT unit_scores_pkey DO UPDATE SET k = u.k + excluded.k, c = u.c + excluded.c, x = u.x + excluded.x
     RETURNING u.*
   ), moves AS (
-    SELECT -1 AS sign, variant_name, metric, s.k - a.k AS k, s.c - a.c AS c, s.x - a.x AS x
-    FROM stored s JOIN added a USING (unit_digest, variant_name, metric) WHERE s.k > a.k
-    UNION ALL SELECT 1, variant_name, metric, k, c, x FROM stored
+    -- Most units are alike in most metrics, so the arithmetic below is done once for all that are.
+    SELECT sum(sign) AS units, variant_name, metric, k, c, x FROM (
+      SELECT -1 AS sign, variant_name, metric, s.k - a.k AS k, s.c - a.c AS c, s.x - a.x AS x
+      FROM stored s JOIN added a USING (unit_digest, variant_name, metric) WHERE s.k > a.k
+      UNION ALL SELECT 1, variant_name, metric, k, c, x FROM stored
+    ) each_unit GROUP BY k, c, x, variant_name, metric
   )
   INSERT INTO splitlane.score_sums AS s (
     test_id, variant_name, metric, n, k, c, x, kk, cc, xx, cx, ck, xk, mean_c, mean_d, mean_dd, largest_k
   )
-  SELECT test, variant_name, metric, sum(sign), sum(sign * k), sum(sign * c), sum(sign * x),
-    sum(sign * k * k), sum(sign * c * c), sum(sign * x * x), sum(sign * c * x), sum(sign * c * k), sum(sign * x * k),
-    sum(sign * round(round(c, 20) / k, 12)), sum(sign * d), sum(sign * d * d), max(k)
-  FROM moves, LATERAL (SELECT round(round(x - c, 20) / k, 12)) mean (d) GROUP BY 2, 3
+  SELECT test, variant_name, metric, sum(units), sum(units * k), sum(units * c), sum(units * x),
+    sum(units * k * k), sum(units * c * c), sum(units * x * x), sum(units * c * x), sum(units * c * k), sum(units * x * k),
+    sum(units * round(round(c, 20) / k, 12)), sum(units * d), sum(units * d * d), max(k)
+  FROM moves, LATERAL (SELECT round(round(x - c, 20) / k, 12) OFFSET 0) mean (d) GROUP BY 2, 3
   ON CONFLICT ON CONSTRAINT score_sums_pkey DO UPDATE SET
     n = s.n + excluded.n, k = s.k + excluded.k, c = s.c + excluded.c, x = s.x + excluded.x,
     kk = s.kk + excluded.kk, cc = s.cc + excluded.cc, xx = s.xx + excluded.xx,

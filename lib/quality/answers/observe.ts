@@ -22,8 +22,8 @@ const FAILURES = {
   client_aborted: "The caller left",
 };
 
-/** `streamed` is what a transcript heard of the reply. */
-export async function observe(
+/** `streamed` is what a transcript heard of the reply. It is no async function, which would keep the call during the check. */
+export function observe(
   { call, execution: { last }, row }: CallEnded,
   streamed: string[] | null,
   expectation: Expectation | null,
@@ -33,15 +33,15 @@ export async function observe(
   if (row.outcome !== "success") {
     const failure =
       FAILURES[row.outcome] + (last.status && last.status >= 300 ? ` with status ${last.status}` : "");
-    return { row, model, side: { answer: null, failure, invalid: null }, isInvalid: null };
+    return Promise.resolve({ row, model, side: { answer: null, failure, invalid: null }, isInvalid: null });
   }
   const text = streamed && streamed.join("") + last.body.toString();
   const answer = text === null ? null : readAnswer(call.plan.request.format, text, last.started);
-  const checked = answer && expectation && (await checkAnswer(expectation, answer, checkSchema));
-  return {
+  const checking = answer && expectation && checkAnswer(expectation, answer, checkSchema);
+  return Promise.resolve(checking).then((checked) => ({
     row,
     model,
     side: { answer, failure: null, invalid: checked?.problem ?? null },
     isInvalid: checked ? checked.problem !== null : null,
-  };
+  }));
 }
