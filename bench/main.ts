@@ -7,7 +7,7 @@ import { memory } from "./parts/memory";
 import { outages } from "./parts/outages";
 import { phrases } from "./parts/phrases";
 import { pressure } from "./parts/pressure";
-import { quality } from "./parts/quality";
+import { checks, shadow } from "./parts/quality";
 import { replay } from "./parts/replay";
 import { retention } from "./parts/retention";
 import { savings } from "./parts/savings";
@@ -26,7 +26,8 @@ const PARTS = {
   memory,
   variations,
   tracing,
-  quality,
+  checks,
+  shadow,
   phrases,
   scale,
   savings,

@@ -100,6 +100,17 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
     expect(await contentOf(running)).toEqual([]);
   });
 
+  test("the judge gives way to a saturated process for a minute, and then judges every pair", async () => {
+    const running = await startShadow(org, { judge });
+    await rows("SELECT splitlane.open_pairs($1, $2, '[]', now(), now(), '9999-01-01')", [org.id, running.id]);
+    await askAll(app, 5);
+    await until("the pairs are counted", async () => (await org.read(running, "analysis")).pairs === 5);
+    await server.passTime(2000);
+    expect(provider.calls.filter(({ body }) => body.model === "judge")).toEqual([]);
+    await server.passTime(60_000);
+    expect((await settled(org, running, 5)).judge).toMatchObject({ judged: 5 });
+  });
+
   test("with auto_pause, a harmful challenger is dropped and the others go on", async () => {
     const fail = (_call, response) => respond(response, { error: { message: "Down" } }, 500);
     provider.on("other", fail);

@@ -11,6 +11,7 @@ import type { SampleContent } from "../content";
 import type { QualityParts } from "../parts";
 import { badnessOf } from "../samples/choose-samples";
 import { askJudge, JudgeFailed, JudgeNotAsked } from "./ask-judge";
+import { givesWay } from "./giving-way";
 import { type Judged, JudgmentStore, type Waiting } from "./judgment-store";
 import { type Asker, judgeAnswer, type Judgment, judgePair, sendProbe } from "./judgments";
 import { ProbeMaker, type Real } from "./probes";
@@ -78,7 +79,9 @@ export class Judging {
 
   /** Gives the time until the next run, or null if nothing waits. */
   async run(ref: TestRef): Promise<number | null> {
-    const [counts, waiting] = [await this.store.counts(ref), await this.store.waiting(ref)];
+    const counts = await this.store.counts(ref);
+    if (counts && givesWay(counts, this.parts.clock.now())) return RETRY_MS;
+    const waiting = await this.store.waiting(ref);
     if (waiting.length === 0 || !counts) return null;
     const config = await this.parts.gateway.configOf(ref.orgId);
     const test = config.openTests.get(ref.testId);
@@ -138,29 +141,34 @@ export class Judging {
     }
   }
 
-  /** Each result is written as soon as it is known, so a crash costs only the calls that were open. */
+  /** Each result is written at once or with the next batch, so a crash costs little more than the calls that were open. */
   private async runAll(ref: TestRef, memory: Memory, tasks: (() => Promise<Judged>)[]): Promise<Halt | null> {
     const state: { halt: Halt | null } = { halt: null };
-    const runOne = async (task: () => Promise<Judged>) => {
-      if (state.halt) return;
-      try {
-        const judged = await task();
-        const { failed, failed_probes, unreadable } = judged.counts;
-        if ((failed ?? failed_probes) && !unreadable) memory.unanswered++;
-        else if (Object.keys(judged.counts).length > 0) memory.unanswered = 0;
-        const counts = await this.store.write(ref, judged);
-        if (!counts || hasClearlyFailed(counts)) state.halt = "failed";
-        else if (memory.unanswered >= MOST_UNANSWERED) state.halt ??= "provider_down";
-      } catch (error) {
-        const isOutOfMoney =
-          error instanceof JudgeNotAsked &&
-          (error.reason === "spend_limit" || error.reason === "low_credits");
-        state.halt ??= isOutOfMoney ? "no_money" : "later";
-        if (!(error instanceof JudgeNotAsked)) throw error;
-      }
+    const haltOn = (error: unknown) => {
+      const isOutOfMoney =
+        error instanceof JudgeNotAsked && (error.reason === "spend_limit" || error.reason === "low_credits");
+      state.halt ??= isOutOfMoney ? "no_money" : "later";
+      if (!(error instanceof JudgeNotAsked)) throw error;
+    };
+    const ask = async (task: () => Promise<Judged>) => {
+      const judged = !state.halt && (await task().catch(haltOn));
+      if (!judged) return null;
+      const { failed, failed_probes, unreadable } = judged.counts;
+      if ((failed ?? failed_probes) && !unreadable) memory.unanswered++;
+      else if (Object.keys(judged.counts).length > 0) memory.unanswered = 0;
+      if (memory.unanswered >= MOST_UNANSWERED) state.halt ??= "provider_down";
+      return judged;
+    };
+    const write = async (judged: Judged) => {
+      const counts = await this.store.write(ref, judged);
+      if (!counts || hasClearlyFailed(counts)) state.halt = "failed";
     };
     const limit = pLimit(AT_ONCE);
-    const runs = tasks.map((task) => limit(runOne, task));
+    // The next question does not wait for the last one's result to be written, so results can share a statement.
+    const runs = tasks.map(async (task) => {
+      const judged = await limit(ask, task);
+      if (judged) await write(judged).catch(haltOn);
+    });
     await Promise.allSettled(runs);
     await Promise.all(runs);
     return state.halt;

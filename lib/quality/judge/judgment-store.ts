@@ -4,8 +4,10 @@ import type { JudgeCounts } from "@/lib/scores/schema";
 import type { SampleContent } from "../content";
 import type { QualityParts } from "../parts";
 import { openSample } from "../samples/open-sample";
+import type { Backlog } from "./giving-way";
 
 const PAGE = 128;
+const REST_MS = 50;
 
 export interface Waiting {
   id: string;
@@ -40,7 +42,14 @@ const WAITING = `
     ORDER BY id LIMIT ${PAGE}
   ) p ORDER BY p.id`;
 
-type Scoreboard = JudgeCounts & { deletions: number };
+// The queue is counted only where that can matter.
+const SCOREBOARD = `
+  SELECT * FROM splitlane.scoreboards, LATERAL (
+    SELECT count(*) AS waiting, min(id::text COLLATE "C") AS oldest FROM splitlane.pairs
+    WHERE busy_until > $3 AND test_id = $2 AND judgment_state = 'waiting'
+  ) queue WHERE organization_id = $1 AND test_id = $2`;
+
+type Scoreboard = JudgeCounts & Backlog & { deletions: number };
 
 export class JudgmentStore {
   private readonly writes = new TestBatcher(async ({ orgId, testId }, entries: Judged[]) => {
@@ -49,7 +58,7 @@ export class JudgmentStore {
       [orgId, testId, JSON.stringify(entries)],
     );
     return entries.map(() => counts);
-  });
+  }, REST_MS);
 
   constructor(private readonly parts: QualityParts) {}
 
@@ -69,8 +78,8 @@ export class JudgmentStore {
 
   /** Undefined if the test has been deleted. */
   async counts({ orgId, testId }: TestRef): Promise<Scoreboard | undefined> {
-    const query = "SELECT * FROM splitlane.scoreboards WHERE organization_id = $1 AND test_id = $2";
-    return (await this.parts.sql.query<Scoreboard>(query, [orgId, testId]))[0];
+    const { sql, clock } = this.parts;
+    return (await sql.query<Scoreboard>(SCOREBOARD, [orgId, testId, clock.now()]))[0];
   }
 
   /** Gives the record with this in it. */

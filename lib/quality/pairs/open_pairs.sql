@@ -1,9 +1,10 @@
 -- Notes calls whose pairs are to come (`Opening` in pair-store.ts). Says whether those that were drawn will be judged,
--- which is decided here, before any of their answers is known.
-CREATE OR REPLACE FUNCTION open_pairs(organization uuid, test uuid, calls jsonb, at timestamptz, lease_end timestamptz) RETURNS boolean
-LANGUAGE plpgsql SET jit = off AS $$
+-- which is decided here, before any of their answers is known. A process that is saturated gives a `busy_end`.
+CREATE OR REPLACE FUNCTION open_pairs(
+  organization uuid, test uuid, calls jsonb, at timestamptz, lease_end timestamptz, busy_end timestamptz DEFAULT NULL
+) RETURNS boolean LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
-  most_waiting CONSTANT int := 5000;
+  most_waiting CONSTANT int := {{most_waiting}};
   judges boolean;
   mirrored_ids uuid[];
   digests uuid[];
@@ -21,6 +22,7 @@ BEGIN
     AND NOT EXISTS (SELECT FROM splitlane.test_spend WHERE test_id = test AND stopped_by IS NOT NULL)
     AND NOT EXISTS (SELECT FROM splitlane.pairs WHERE test_id = test AND judgment_state = 'waiting' OFFSET most_waiting)
   INTO judges FROM splitlane.scoreboards WHERE test_id = test;
+  IF busy_end IS NOT NULL THEN UPDATE splitlane.scoreboards SET busy_until = greatest(busy_until, busy_end) WHERE test_id = test; END IF;
 
   INSERT INTO splitlane.pairs (test_id, id, variant_name, control_id, unit_digest, state, lease_until, judgment_state)
   SELECT test, p.id, p.variant_name, c.control_id, c.unit_digest, 'open', lease_end,

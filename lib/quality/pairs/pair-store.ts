@@ -4,6 +4,8 @@ import { TestBatcher, type TestRef } from "@/lib/db/test-batcher";
 import type { Score } from "@/lib/scores/schema";
 import { type Clock, msAfter } from "@/lib/system/clock";
 import { groupBy } from "@/lib/values/group-by";
+import { BUSY_FOR_MS } from "../judge/giving-way";
+import { saturationGauge } from "../judge/saturation";
 import type { NewSample } from "../samples/choose-samples";
 import type { PairScores } from "./score-pair";
 
@@ -42,8 +44,8 @@ export interface Graded {
   /** The call's. */
   id: string;
   score: Score | null;
-  opening: Opening | null;
-  ending: Ending | null;
+  opening?: Opening | null;
+  ending?: Ending | null;
 }
 
 const RENEW = `
@@ -67,15 +69,16 @@ export async function writeEndings(
 export class PairStore {
   /** The test of each pair that this process has open. */
   private readonly leased = new Map<string, string>();
+  private readonly isSaturated = saturationGauge();
 
   private readonly openings = new TestBatcher(async ({ orgId, testId }, calls: Opening[]) => {
     const now = this.clock.now();
     const [row] = await this.sql.query<{ judges: boolean }>(
-      "SELECT splitlane.open_pairs($1, $2, $3, $4, $5) AS judges",
-      [orgId, testId, JSON.stringify(calls), now, msAfter(now, LEASE_MS)],
+      "SELECT splitlane.open_pairs($1, $2, $3, $4, $5, $6) AS judges",
+      [orgId, testId, JSON.stringify(calls), now, msAfter(now, LEASE_MS), this.busyUntil(now)],
     );
     return calls.map(({ drawn }) => drawn && row?.judges === true);
-  }, REST_MS / 4);
+  }, REST_MS);
 
   private readonly endings = new TestBatcher<Ending, undefined>(async (test, endings) => {
     await writeEndings(this.sql, test, endings, this.clock.now());
@@ -83,8 +86,9 @@ export class PairStore {
   }, REST_MS);
 
   private readonly grades = new TestBatcher<Graded, undefined>(async ({ orgId, testId }, calls) => {
-    const values = [orgId, testId, JSON.stringify(calls), this.clock.now()];
-    await this.sql.query("SELECT splitlane.grade_calls($1, $2, $3, $4)", values);
+    const now = this.clock.now();
+    const values = [orgId, testId, JSON.stringify(calls), now, this.busyUntil(now)];
+    await this.sql.query("SELECT splitlane.grade_calls($1, $2, $3, $4, $5)", values);
     return [];
   }, REST_MS);
 
@@ -112,5 +116,10 @@ export class PairStore {
   async renewLeases(): Promise<void> {
     for (const [testId, pairs] of groupBy([...this.leased], ([, test]) => test))
       await this.sql.query(RENEW, [testId, pairs.map(([id]) => id), msAfter(this.clock.now(), LEASE_MS)]);
+  }
+
+  /** The judge may work in another process, so it learns through the database that this one is saturated. */
+  private busyUntil(now: Date): Date | null {
+    return this.isSaturated() ? msAfter(now, BUSY_FOR_MS) : null;
   }
 }

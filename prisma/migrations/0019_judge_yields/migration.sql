@@ -1,0 +1,4 @@
+ALTER TABLE "scoreboards" ADD COLUMN "busy_until" TIMESTAMPTZ(3);
+
+-- Leaves room on each page, so that adding to a unit's scores need not touch the index.
+ALTER TABLE "unit_scores" SET (fillfactor = 80);
