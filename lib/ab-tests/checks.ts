@@ -12,8 +12,12 @@ type References = Pick<TestRow, "model" | "variants" | "goal" | "kind" | "judge"
 
 const invalid = (message: string) => new ApiError("invalid", message);
 
-const catalogueOf = (tx: Transaction, org: Scope<"clock">) =>
-  readProfiles(tx, org.id).catch((cause: unknown) => {
+const catalogueOf = (tx: Transaction, org: Scope<"clock">, { model, variants, judge }: References) =>
+  readProfiles(
+    tx,
+    org.id,
+    [{ model }, ...variants, judge].flatMap((user) => user?.model ?? []),
+  ).catch((cause: unknown) => {
     const fields = { code: "GATEWAY_MODEL_LIST_UNAVAILABLE" };
     throw new ApiError("unavailable", "The model catalogue cannot be read. Try again shortly.", {
       fields,
@@ -94,7 +98,7 @@ export async function checkReferences(
   org: Scope<"clock">,
   test: References,
 ): Promise<References> {
-  const modelNamed = await catalogueOf(tx, org);
+  const modelNamed = await catalogueOf(tx, org, test);
   const variants = checkModels(modelNamed, test.variants);
   await checkPrompts(tx, org.id, variants);
   await checkRules(tx, org.id, test);

@@ -1,7 +1,7 @@
 import { analyzeTest } from "@/lib/analysis/analyze-tests";
 import { count, roughly } from "@/lib/analysis/verdict/wording";
 import { modelNamed } from "@/lib/catalog/model-rules";
-import { readCatalogue } from "@/lib/catalog/models";
+import { modelsNamed } from "@/lib/catalog/models";
 import { readProfiles } from "@/lib/catalog/profiles";
 import { readAutoPauses } from "./auto-pauses";
 import { slotNames } from "@/lib/prompts/slots";
@@ -10,7 +10,7 @@ import { takesCalls } from "@/lib/stored-tests/lifecycle";
 import { overlap, rolloutUnder, targetOfTest } from "@/lib/stored-tests/matching";
 import { type Neighbours, readNeighbours } from "@/lib/stored-tests/neighbours";
 import type { TestRow } from "@/lib/stored-tests/rows";
-import { forecastCoverage } from "@/lib/usage/forecast-coverage";
+import { forecastCoverage, modelsInForecast } from "@/lib/usage/forecast-coverage";
 import { recentTraffic } from "@/lib/usage/traffic";
 import { familyWarning } from "./family-warning";
 import type { StartWarning } from "./report-schema";
@@ -91,8 +91,12 @@ async function resumeWarnings(org: Scope, test: TestRow): Promise<StartWarning[]
 export async function startWarnings(org: Scope, test: TestRow): Promise<StartWarning[]> {
   const { prisma } = org.services;
   const { prompts_enabled } = await prisma.organization.findUniqueOrThrow({ where: { id: org.id } });
-  const catalogue = await readCatalogue(prisma, org);
   const users = [...test.variants, ...(test.judge ? [test.judge] : [])];
+  const catalogue = await modelsNamed(
+    prisma,
+    org,
+    users.map(({ model }) => model),
+  );
   const models = [...new Set(users.flatMap(({ model }) => modelNamed(catalogue, model) ?? []))];
 
   const warnings = await resumeWarnings(org, test);
@@ -108,7 +112,11 @@ export async function startWarnings(org: Scope, test: TestRow): Promise<StartWar
     });
   warnings.push(...overlaps(test, await readNeighbours(prisma, org.id, [test])));
   const { profile, kinds } = await recentTraffic(org, test);
-  const coverage = forecastCoverage(kinds, test, await readProfiles(prisma, org.id));
+  const coverage = forecastCoverage(
+    kinds,
+    test,
+    await readProfiles(prisma, org.id, modelsInForecast(kinds, test)),
+  );
   warnings.push(...trafficWarnings(test, profile, coverage));
   warnings.push(...spendWarning(test, trialCostPerCall(test, profile, models)));
   warnings.push(...(await variableWarnings(org, test)));

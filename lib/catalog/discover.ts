@@ -25,11 +25,12 @@ export async function discoverModels(
 
   const { idPrefix = "" } = HOSTS[hostOf(provider)];
   const bare = (id: string) => (id.startsWith(idPrefix) ? id.slice(idPrefix.length) : id);
-  const imported = new Map(provider.models.map(({ upstream_model, name }) => [bare(upstream_model), name]));
   const catalogue = await prisma.model.findMany({
     where: { organization_id: org.id },
-    select: { lookup_name: true },
+    select: { name: true, lookup_name: true, provider_id: true, upstream_model: true },
   });
+  const own = catalogue.filter(({ provider_id }) => provider_id === provider.id);
+  const imported = new Map(own.map(({ upstream_model, name }) => [bare(upstream_model), name]));
   const taken = new Set(catalogue.map(({ lookup_name }) => lookup_name));
   const prefix = lookupName(provider.name).replace(/\s+/g, "-");
   function freeName(id: string): string {

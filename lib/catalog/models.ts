@@ -40,17 +40,28 @@ const present = (org: Scope<"clock">, book: PriceBook, row: ModelRow & { provide
   created_at: row.created_at.toISOString(),
 });
 
-export async function readCatalogue(db: Transaction, org: Scope<"clock">): Promise<Model[]> {
+async function findModels(
+  db: Transaction,
+  org: Scope<"clock">,
+  where: Prisma.ModelWhereInput,
+): Promise<Model[]> {
   const book = await loadPriceBook(sqlIn(db), org.id);
   const rows = await db.model.findMany({
-    where: { organization_id: org.id },
+    where: { ...where, organization_id: org.id },
     include,
     orderBy: { lookup_name: "asc" },
   });
   return rows.map((row) => present(org, book, row));
 }
 
-export const listModels = (org: Actor): Promise<Model[]> => readCatalogue(org.services.prisma, org);
+export const listModels = (org: Actor): Promise<Model[]> => findModels(org.services.prisma, org, {});
+
+/** A name that is not in the catalogue is left out. */
+export const modelsNamed = (db: Transaction, org: Scope<"clock">, names: string[]): Promise<Model[]> =>
+  findModels(db, org, { lookup_name: { in: names.map(lookupName) } });
+
+const requireModel = async (tx: Transaction, org: Actor, id: string): Promise<Model> =>
+  found((await findModels(tx, org, { id }))[0], "Model");
 
 export async function pageOfModels(org: Actor, query: ModelsQuery): Promise<Page<Model>> {
   const { prisma, sql } = org.services;
@@ -78,13 +89,26 @@ export async function pageOfModels(org: Actor, query: ModelsQuery): Promise<Page
   return { data: rows.map((row) => present(org, book, row)), total: await prisma.model.count({ where }) };
 }
 
-const checkFallbacks = (catalogue: Model[], ownName: string, names: string[]): string[] =>
-  fallbackChain(catalogue, ownName, names, (problem) => {
+const checkFallbacks = async (
+  tx: Transaction,
+  org: Actor,
+  ownName: string,
+  names: string[],
+): Promise<string[]> =>
+  fallbackChain(await modelsNamed(tx, org, names), ownName, names, (problem) => {
     throw new ApiError("invalid", problem);
   });
 
-function refuseWhileFallback(catalogue: Model[], { name }: Model, refusal: string): void {
-  const user = catalogue.find(({ fallbacks }) => fallbacks.includes(name));
+async function refuseWhileFallback(
+  tx: Transaction,
+  org: Actor,
+  { name }: Model,
+  refusal: string,
+): Promise<void> {
+  const user = await tx.model.findFirst({
+    where: { organization_id: org.id, fallbacks: { has: name } },
+    orderBy: { lookup_name: "asc" },
+  });
   if (user) throw new ApiError("conflict", `${refusal} while it is a fallback of ${user.name}`);
 }
 
@@ -103,9 +127,7 @@ export const createModel = (org: Actor, draft: ModelDraft): Promise<Model> =>
       organization_id: org.id,
       lookup_name: lookupName(draft.name),
       upstream_model: draft.upstream_model ?? draft.name,
-      fallbacks: draft.fallbacks?.length
-        ? checkFallbacks(await readCatalogue(tx, org), draft.name, draft.fallbacks)
-        : [],
+      fallbacks: draft.fallbacks?.length ? await checkFallbacks(tx, org, draft.name, draft.fallbacks) : [],
     };
     const book = await loadPriceBook(sqlIn(tx), org.id);
     const model = present(org, book, await tx.model.create({ data, include }).catch(ifTaken("A model")));
@@ -115,11 +137,7 @@ export const createModel = (org: Actor, draft: ModelDraft): Promise<Model> =>
 
 export const updateModel = (org: Actor, id: string, change: ModelChange): Promise<Model> =>
   changeOrganization(org, async (tx) => {
-    const catalogue = await readCatalogue(tx, org);
-    const current = found(
-      catalogue.find((model) => model.id === id),
-      "Model",
-    );
+    const current = await requireModel(tx, org, id);
     if (change.provider_id) await requireProvider(tx, org, change.provider_id);
     const name = change.name ?? current.name;
     const data = {
@@ -128,7 +146,9 @@ export const updateModel = (org: Actor, id: string, change: ModelChange): Promis
       lookup_name: lookupName(name),
       upstream_model: change.upstream_model === null ? name : change.upstream_model,
       fallbacks:
-        change.fallbacks === undefined ? undefined : checkFallbacks(catalogue, name, change.fallbacks ?? []),
+        change.fallbacks === undefined
+          ? undefined
+          : await checkFallbacks(tx, org, name, change.fallbacks ?? []),
     };
     const book = await loadPriceBook(sqlIn(tx), org.id);
     const updated = await tx.model
@@ -145,7 +165,7 @@ export const updateModel = (org: Actor, id: string, change: ModelChange): Promis
         usesModel([current]),
       );
     }
-    if (name !== current.name) refuseWhileFallback(catalogue, current, "This model cannot be renamed");
+    if (name !== current.name) await refuseWhileFallback(tx, org, current, "This model cannot be renamed");
     await refuseWhileLive(
       tx,
       org,
@@ -163,13 +183,9 @@ export const updateModel = (org: Actor, id: string, change: ModelChange): Promis
 
 export const deleteModel = (org: Actor, id: string): Promise<Model> =>
   changeOrganization(org, async (tx) => {
-    const catalogue = await readCatalogue(tx, org);
-    const current = found(
-      catalogue.find((model) => model.id === id),
-      "Model",
-    );
+    const current = await requireModel(tx, org, id);
     await refuseWhileLive(tx, org, "This model cannot be deleted", usesModel([current]));
-    refuseWhileFallback(catalogue, current, "This model cannot be deleted");
+    await refuseWhileFallback(tx, org, current, "This model cannot be deleted");
     await tx.model.delete({ where: { id } });
     await audit(tx, org, "model", current, "delete");
     return current;

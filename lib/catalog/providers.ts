@@ -35,10 +35,10 @@ function requireDestination(change: ProviderChange, current?: Destination): Dest
 }
 
 export const requireProvider = async (db: Transaction, org: Actor, id: string) =>
-  found(
-    await db.provider.findUnique({ where: { id, organization_id: org.id }, include: { models: true } }),
-    "Provider",
-  );
+  found(await db.provider.findUnique({ where: { id, organization_id: org.id } }), "Provider");
+
+const modelsOf = (tx: Transaction, org: Actor, provider_id: string) =>
+  tx.model.findMany({ where: { organization_id: org.id, provider_id }, select: { name: true } });
 
 export const listProviders = async (org: Actor): Promise<Provider[]> =>
   (
@@ -67,7 +67,12 @@ export const updateProvider = (org: Actor, id: string, change: ProviderChange): 
     const current = await requireProvider(tx, org, id);
     const next = requireDestination(change, current);
     if (!isDeepStrictEqual(shownDestination(next), shownDestination(current)))
-      await refuseWhileLive(tx, org, "This provider cannot be pointed elsewhere", usesModel(current.models));
+      await refuseWhileLive(
+        tx,
+        org,
+        "This provider cannot be pointed elsewhere",
+        usesModel(await modelsOf(tx, org, id)),
+      );
     const secret = next.base_url !== current.base_url && secretNeededAgain(present(org, current), change);
     if (secret)
       throw new ApiError("invalid", `Changing base_url needs the ${secret} again`, { field: secret });
@@ -81,7 +86,8 @@ export const updateProvider = (org: Actor, id: string, change: ProviderChange): 
 
 export const deleteProvider = (org: Actor, id: string): Promise<Provider> =>
   changeOrganization(org, async (tx) => {
-    const { models } = await requireProvider(tx, org, id);
+    await requireProvider(tx, org, id);
+    const models = await modelsOf(tx, org, id);
     await refuseWhileLive(tx, org, "This provider cannot be deleted", usesModel(models));
     if (models.length > 0) {
       const names = models.map(({ name }) => name).join(", ");

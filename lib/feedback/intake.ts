@@ -11,7 +11,10 @@ import type { FeedbackReply } from "./schema";
 
 /** With this many of an organization's items waiting, more get 429. */
 const MAX_WAITING_ITEMS = 2000;
-/** After a batch of this many items, the database is left to calls for a multiple of the time that it took. */
+/**
+ * After a batch with this many more items than requests, the database is left to calls for a multiple of the time that
+ * it took. A request of one item costs less than a call, and needs no such rest.
+ */
 const BULK_ITEMS = 100;
 const REST_FACTOR = 3;
 
@@ -63,7 +66,7 @@ export class FeedbackIntake {
       const start = performance.now();
       const replies = await recordFeedback(this.sql, submissions);
       const end = performance.now();
-      if (sumOf(submissions, ({ items }) => items.length) >= BULK_ITEMS)
+      if (sumOf(submissions, ({ items }) => items.length - 1) >= BULK_ITEMS)
         restUntil = end + REST_FACTOR * (end - start);
       return replies;
     });

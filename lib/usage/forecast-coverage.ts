@@ -79,6 +79,15 @@ function coverageWith(kinds: CallKind[], obstacleTo: (kind: CallKind) => Coverag
   );
 }
 
+/** The names that a forecast looks up. */
+export const modelsInForecast = (
+  kinds: CallKind[],
+  { variants }: Pick<PlannedTest, "variants">,
+): string[] => [
+  ...kinds.map(({ requested_model }) => requested_model),
+  ...variants.map(({ model }) => model),
+];
+
 /**
  * The coverage that a test would have had of these calls. It passes over a variant whose model is not in the
  * catalogue, and calls whose features are unknown. Each challenger of a shadow test has its own, and this is the lowest.

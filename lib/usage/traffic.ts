@@ -7,7 +7,7 @@ import { type Targeted, targetOfTest } from "@/lib/stored-tests/matching";
 import { foldTotals } from "@/lib/totals/fold";
 import { GRAIN_MS } from "@/lib/totals/schema";
 import { whereMatching } from "./audience-sql";
-import { type CallKind, forecastCoverage } from "./forecast-coverage";
+import { type CallKind, forecastCoverage, modelsInForecast } from "./forecast-coverage";
 import type { TrafficForecast, TrafficProfile, TrafficQuery } from "./schema";
 
 const SAMPLE_PAGES = 4;
@@ -72,7 +72,7 @@ export async function forecastTraffic(org: Scope, query: TrafficQuery): Promise<
     promoted_from: null,
   });
   if (!variant_models) return { ...profile, coverage: null, coverage_with_state: null };
-  const profileOf = await readProfiles(org.services.prisma, org.id);
+  const profileOf = await readProfiles(org.services.prisma, org.id, modelsInForecast(kinds, { variants }));
   const coverage = (keep_state_hours: number) =>
     forecastCoverage(kinds, { kind, variants, streaming: "measure", keep_state_hours }, profileOf);
   return { ...profile, coverage: coverage(0), coverage_with_state: coverage(1) };

@@ -61,7 +61,10 @@ describe.skipIf(!hasPostgres)(
       });
       await foldTotals(sql, orgId);
       const [call] = await sql.query("SELECT * FROM splitlane.requests ORDER BY id DESC LIMIT 1");
-      const caller = { orgId, config: { feedbackMetrics: METRICS, openTestIds: [running.id] } };
+      const openTests = new Map([
+        [running.id, { ...running, kind: "live", variants: twoVariants("large", "small") }],
+      ]);
+      const caller = { orgId, config: { feedbackMetrics: METRICS, openTests } };
 
       for (const prepare of ["SELECT", "ANALYZE"]) {
         await sql.query(prepare);

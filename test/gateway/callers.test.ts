@@ -3,7 +3,7 @@ import { beforeEach, expect, test } from "vitest";
 import { MOCK_TEXT } from "../support/mock-answers";
 import { HELLO, twoVariants } from "../support/organization";
 import { useProduct } from "../support/product";
-import { chatText, collect } from "../support/streams";
+import { chatText, collect, failWith } from "../support/streams";
 
 const product = useProduct();
 let org, app, provider;
@@ -105,4 +105,35 @@ test.each([
 test("the dashboard's API stays closed to other pages", async () => {
   const replies = [await preflight("/api/keys"), await org.request("GET", "/keys", undefined, { origin })];
   expect(replies.map(({ headers }) => headers.get("access-control-allow-origin"))).toEqual([null, null]);
+});
+
+test("each change to one of many models applies from the next call on", async () => {
+  const served = async (model) => {
+    const { status } = await app.chat(model);
+    return status === 200 ? provider.calls.at(-1).body.model : status;
+  };
+  const listed = async () => (await app.openai.models.list()).data.map(({ id }) => id);
+  const added = await org.addModels(
+    provider.url,
+    "openai",
+    Object.fromEntries([..."abcdefghij"].map((name) => [name, {}])),
+  );
+  expect(await served("a")).toBe("a");
+
+  await org.patch(`/models/${added.a.id}`, { upstream_model: "next" });
+  expect(await served("a")).toBe("next");
+  await org.patch(`/models/${added.b.id}`, { name: "z" });
+  expect([await served("b"), await served("z")]).toEqual([404, "b"]);
+  await org.delete(`/models/${added.c.id}`);
+  expect(await served("c")).toBe(404);
+  await org.patch(`/providers/${added.a.provider_id}`, { api_key: "another-secret-key" });
+  expect(await served("d")).toBe("d");
+  expect(provider.calls.at(-1).headers.authorization).toBe("Bearer another-secret-key");
+
+  // Two models that fall back on each other.
+  await org.patch(`/models/${added.d.id}`, { fallbacks: ["e"] });
+  await org.patch(`/models/${added.e.id}`, { fallbacks: ["d"] });
+  provider.on("d", failWith(500));
+  expect(await served("d")).toBe("e");
+  expect(await listed()).toEqual(["a", "claude", ..."defghij", "small", "Team/GPT 4", "z"]);
 });

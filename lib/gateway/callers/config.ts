@@ -26,6 +26,19 @@ export interface ModelRoute extends ModelProfile {
   tariff(at: Date, query: TariffQuery): Tariff | null;
 }
 
+export interface ListedModel {
+  name: string;
+  providerName: string;
+  createdAt: Date;
+}
+
+export interface Catalogue {
+  /** Gives the same object for a model each time. */
+  get(lookupName: string): ModelRoute | undefined;
+  /** In the order of their lookup names. */
+  list(): ListedModel[];
+}
+
 export interface Prompt {
   content: string;
   mode: PromptMode;
@@ -78,13 +91,10 @@ export interface OrganizationConfig extends Routing {
   /** Some test has asked for Responses turns to be kept, so an id in a call may be of one. */
   mayHaveKeptItems: boolean;
   blockedPhrases: string[];
-  /** By lookup name. */
-  models: Map<string, ModelRoute>;
+  models: Catalogue;
   /** By template id. */
   publishedPrompts: Map<string, Prompt>;
   feedbackMetrics: Map<string, Pick<MetricDefinition, "kind" | "scope">>;
-  /** Running and paused live tests, in which a unit's feedback counts. */
-  openTestIds: string[];
   /** Running and paused tests of both kinds, by id. */
   openTests: Map<string, RoutedTest>;
 }

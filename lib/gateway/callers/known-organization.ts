@@ -5,6 +5,7 @@ import type { Vault } from "@/lib/secrets/vault";
 import { lookupName } from "@/lib/values/lookup-name";
 import type { Caller, OrganizationConfig } from "./config";
 import { loadConfig } from "./load-config";
+import type { ModelParts } from "./stored-models";
 
 export type KnownKey = Omit<Caller, "config"> & { hash: string; revoked: boolean; changedIn: number };
 
@@ -23,6 +24,7 @@ export class KnownOrganization {
   /** All that is known is of this version or a later one. */
   version = NOTHING_YET;
   config: OrganizationConfig | null = null;
+  private modelParts: ModelParts = new Map();
 
   private readonly refreshes = new Batcher<null, undefined>(async () => {
     await this.read();
@@ -60,12 +62,15 @@ export class KnownOrganization {
       }
       count = keys.length;
     }
-    this.config = await loadConfig(this.sql, this.vault, this.id);
+    const { config, parts } = await loadConfig(this.sql, this.vault, this.id, this.modelParts);
+    this.config = config;
+    this.modelParts = parts;
     this.version = version;
   }
 
   private forget(): void {
     for (const [hash, { orgId }] of this.keys) if (orgId === this.id) this.keys.delete(hash);
+    this.modelParts = new Map();
     this.version = NOTHING_YET;
   }
 }

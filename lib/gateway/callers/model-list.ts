@@ -1,13 +1,13 @@
 import { GatewayError, modelNotFound } from "@/lib/http/gateway-error";
 import { lookupName } from "@/lib/values/lookup-name";
-import type { Caller, ModelRoute } from "./config";
+import type { Caller, ListedModel } from "./config";
 
 /** With the fields of both OpenAI's and Anthropic's lists, so that either SDK reads it. */
-const describe = ({ name, provider, createdAt }: ModelRoute) => ({
+const describe = ({ name, providerName, createdAt }: ListedModel) => ({
   id: name,
   object: "model",
   created: Math.floor(createdAt.getTime() / 1000),
-  owned_by: provider.name,
+  owned_by: providerName,
   type: "model",
   display_name: name,
   created_at: createdAt.toISOString(),
@@ -25,7 +25,10 @@ export function requireAllowed(caller: Caller, name: string): void {
 }
 
 export function modelList(caller: Caller) {
-  const data = [...caller.config.models.values()].filter(({ name }) => mayAskFor(caller, name)).map(describe);
+  const data = caller.config.models
+    .list()
+    .filter(({ name }) => mayAskFor(caller, name))
+    .map(describe);
   return {
     object: "list",
     data,
@@ -38,5 +41,5 @@ export function modelList(caller: Caller) {
 export function oneModel(caller: Caller, name: string) {
   const model = mayAskFor(caller, name) && caller.config.models.get(lookupName(name));
   if (!model) throw modelNotFound(name);
-  return describe(model);
+  return describe({ ...model, providerName: model.provider.name });
 }
