@@ -10,6 +10,7 @@ import type { TestRef } from "@/lib/db/test-batcher";
 import { type JobKind, scheduleJob } from "@/lib/jobs/queue";
 import { type JobHandler, JobWorker } from "@/lib/jobs/worker";
 import { checkAlerts, pruneAlerts } from "@/lib/monitor/alerts";
+import { wakeTests } from "@/lib/monitor/wake-tests";
 import { noticeDelivery } from "@/lib/monitor/webhook";
 import { createOutboundAgent } from "@/lib/network/outbound";
 import { eraseLateCalls } from "@/lib/privacy/late-calls";
@@ -24,7 +25,15 @@ import { pruneTotals } from "@/lib/totals/prune";
 const GATEWAY_STAND_BY_MS = 30_000;
 
 /** The jobs that are about the whole installation. Each schedules itself again for ever. */
-const STANDING: JobKind[] = ["checkpoint", "fold_totals", "vacuum", "prune", "check_alerts", "prune_alerts"];
+const STANDING: JobKind[] = [
+  "checkpoint",
+  "fold_totals",
+  "vacuum",
+  "prune",
+  "check_alerts",
+  "prune_alerts",
+  "wake_tests",
+];
 
 interface JobOptions extends Pick<Services, "sql" | "vault" | "clock" | "appUrl"> {
   embedded: boolean;
@@ -49,17 +58,19 @@ function jobHandlers({
   quality,
   loadServices,
 }: JobOptions): Record<JobKind, JobHandler> {
+  const standByMs = hasDashboard ? 0 : GATEWAY_STAND_BY_MS;
   return {
     check_alerts: { run: () => checkAlerts({ sql, clock, appUrl }) },
     prune_alerts: { run: () => pruneAlerts({ sql, clock, appUrl }) },
     check_test: {
       atOnce: 4,
-      standByMs: hasDashboard ? 0 : GATEWAY_STAND_BY_MS,
+      standByMs,
       async run({ orgId, subject }) {
         const { checkTest } = await import("@/lib/monitor/monitor");
         return orgId === null ? null : checkTest({ id: orgId, services: await loadServices() }, subject);
       },
     },
+    wake_tests: { standByMs, run: () => wakeTests(sql, clock, standByMs) },
     checkpoint: {
       async run() {
         if (!embedded) return null;

@@ -14,7 +14,8 @@ export type JobKind =
   | "replay_test"
   | "prune"
   | "prune_alerts"
-  | "vacuum";
+  | "vacuum"
+  | "wake_tests";
 
 /** There is at most one job for each kind and subject. */
 export interface JobName {

@@ -10,13 +10,15 @@ import type { Scope } from "@/lib/services/services";
 import { isLive, takesCalls } from "@/lib/stored-tests/lifecycle";
 import { findTests, type TestRow } from "@/lib/stored-tests/rows";
 import { foldUnlessBusy } from "@/lib/totals/fold";
+import { GRAIN_MS } from "@/lib/totals/schema";
 import { readLastResume, type Resume, since } from "@/lib/ab-tests/auto-pauses";
 import { pauseForSpend, spendNotice, stopHarm } from "./automatic-steps";
 import { note, type Notice, notYetNoted } from "./notices";
 import { findOutages, type Outage } from "./outages";
+import { CHECK_EVERY_MS } from "./wake-tests";
 import { watchRollout } from "./watch-rollout";
 
-const CHECK_EVERY_MS = 10_000;
+const LONGEST_REST_MS = GRAIN_MS.hour;
 const WHEN_BUSY_MS = 1000;
 
 /** Each event is told once. Unmeasured quality has its own, so that a decisive verdict after it is still told. */
@@ -55,6 +57,15 @@ function noticesAbout(
   return notices;
 }
 
+/** How long a test can go unchecked if nothing about it changes. A change ends the rest, through `wakeTests`. */
+function restMs(test: TestRow, { pending, hours_running }: Analysis): number {
+  // Time alone moves a rollout's windows, and ends the lease of a pair that a crash has left.
+  if (test.rollout_active || pending > 0) return CHECK_EVERY_MS;
+  const untilMinimumMs = (test.goal.min_hours - hours_running) * GRAIN_MS.hour;
+  if (untilMinimumMs <= 0) return LONGEST_REST_MS;
+  return Math.min(Math.max(untilMinimumMs, CHECK_EVERY_MS), LONGEST_REST_MS);
+}
+
 /** The job `check_test`. Gives the time until the next check, or null once the test is no longer live. */
 export async function checkTest(org: Scope, id: string): Promise<number | null> {
   const { prisma, sql } = org.services;
@@ -83,5 +94,5 @@ export async function checkTest(org: Scope, id: string): Promise<number | null> 
   for (const notice of await notYetNoted(org, test, notices))
     await transaction(prisma, (tx) => note(tx, org, test, notice));
   await takeSnapshot(org, test, analysis);
-  return isLive(test) ? CHECK_EVERY_MS : null;
+  return isLive(test) ? restMs(test, analysis) : null;
 }
