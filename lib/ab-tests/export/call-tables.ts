@@ -1,11 +1,13 @@
 // A test's calls, and the units of a live test.
 import { divisorOf, type MetricDefinition } from "@/lib/metrics/definition";
 import { SCORED_METRICS } from "@/lib/metrics/scored";
-import { presentRequest, type StoredRequest } from "@/lib/requests/rows";
+import { derivedFields, type StoredRequest } from "@/lib/requests/rows";
 import { RequestRow } from "@/lib/requests/schema";
 import type { TestRow } from "@/lib/stored-tests/rows";
 import { resultRows } from "../result-rows";
 import { type Cursored, Dollars, type Table } from "./csv";
+
+const dollars = (nanos: number | null) => (nanos === null ? null : new Dollars(nanos));
 
 export function requestTable(
   test: TestRow,
@@ -23,14 +25,15 @@ export function requestTable(
       ) AS feedback
       FROM ${resultRows(test)} r WHERE r.organization_id = $1 AND r.test_id = $2 AND r.id > $3 ORDER BY r.id LIMIT $4`,
     cells(stored) {
-      const dollars = (nanos: number | null) => (nanos === null ? null : new Dollars(nanos));
-      const row = {
-        ...presentRequest(stored),
-        cost: dollars(stored.cost_nanos),
-        estimated_cost: dollars(stored.estimate_nanos),
-      };
-      const feedback = new Map(stored.feedback);
-      return [...columns.map((column) => row[column]), ...rated.map((name) => feedback.get(name))];
+      // Copying the whole row into one object would take as long as all the rest.
+      const derived: Record<string, unknown> = derivedFields(stored);
+      derived.cost = dollars(stored.cost_nanos);
+      derived.estimated_cost = dollars(stored.estimate_nanos);
+      const cells = columns.map((column) =>
+        column in derived ? derived[column] : stored[column as keyof StoredRequest],
+      );
+      for (const name of rated) cells.push(stored.feedback?.find(([metric]) => metric === name)?.[1]);
+      return cells;
     },
   };
 }
