@@ -2,18 +2,18 @@
 
 import { List } from "lucide-react";
 import { apiUrl } from "@/components/api/client";
-import { useApiQuery } from "@/components/api/use-api-query";
 import { useUrlState } from "@/components/api/use-url-state";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Segmented } from "@/components/ui/segmented";
-import { type Analytics, AnalyticsQuery, GROUPINGS } from "@/lib/usage/schema";
+import { AnalyticsQuery, GROUPINGS } from "@/lib/usage/schema";
 import { FallbacksCard } from "./fallbacks-card";
 import { FilterBar } from "./filter-bar";
 import { GROUPS } from "./groups";
 import { NoCalls } from "./no-calls";
+import { useAnalytics } from "./paged-groups";
 import { TestCallsBanner } from "./test-calls-banner";
 import { EVERY_CALL, hidesCalls, NO_FILTER, readFilter } from "./usage-filter";
 import { UsageReport } from "./usage-report";
@@ -27,11 +27,7 @@ export function AnalyticsView() {
   const filter = readFilter(address, defaultRange);
   const grouping = AnalyticsQuery.shape.group_by.catch("model").parse(address.group_by);
   // The last answer is not kept while the next loads: its groups would be labelled as another kind.
-  const query = useApiQuery<Analytics>(
-    "/api/analytics",
-    { ...filter, group_by: grouping },
-    { live: true, enabled: filter.range !== null },
-  );
+  const query = useAnalytics(filter, grouping, 0, { live: true, enabled: filter.range !== null });
 
   const empty = (
     <Card>

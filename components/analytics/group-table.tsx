@@ -1,11 +1,8 @@
 import Link from "next/link";
-import { useState } from "react";
 import { apiUrl } from "@/components/api/client";
 import { formatCount } from "@/components/format/numbers";
 import { TestVariant } from "@/components/lists/names";
-import { PAGE_SIZE } from "@/components/lists/use-page";
 import { type Column, DataTable } from "@/components/ui/data-table";
-import { Pagination } from "@/components/ui/pagination";
 import type { Grouping } from "@/lib/usage/schema";
 import { type Group, groupName, GROUPS } from "./groups";
 import { measureColumn } from "./measure-figures";
@@ -23,7 +20,6 @@ interface Props {
 
 export function GroupTable({ groups, grouping, measures, filter }: Props) {
   const { label, parameter } = GROUPS[grouping];
-  const [offset, setOffset] = useState(0);
 
   function nameCell(group: Group) {
     const name = groupName(group, grouping);
@@ -57,16 +53,6 @@ export function GroupTable({ groups, grouping, measures, filter }: Props) {
     });
   }
   return (
-    <>
-      <DataTable
-        label={`Usage by ${grouping}`}
-        columns={columns}
-        rows={groups.slice(offset, offset + PAGE_SIZE)}
-        rowKey={({ id }) => id ?? ""}
-      />
-      {(groups.length > PAGE_SIZE || offset > 0) && (
-        <Pagination offset={offset} limit={PAGE_SIZE} total={groups.length} onChange={setOffset} />
-      )}
-    </>
+    <DataTable label={`Usage by ${grouping}`} columns={columns} rows={groups} rowKey={({ id }) => id ?? ""} />
   );
 }

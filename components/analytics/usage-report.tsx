@@ -8,11 +8,11 @@ import { Card } from "@/components/ui/card";
 import { StatGrid } from "@/components/ui/stat";
 import type { Analytics, Grouping } from "@/lib/usage/schema";
 import { FallbacksCard } from "./fallbacks-card";
-import { GroupTable } from "./group-table";
 import { type Group, groupName } from "./groups";
 import { MeasureChart } from "./measure-chart";
 import { MeasureStat } from "./measure-figures";
 import { MEASURES } from "./measures";
+import { PagedGroups } from "./paged-groups";
 import type { Filter } from "./usage-filter";
 
 const ALL_MEASURES = Object.values(MEASURES);
@@ -79,9 +79,8 @@ export function UsageReport({ analytics, grouping, filter }: Props) {
             : "Costliest first. A name opens its calls."
         }
       >
-        <GroupTable
+        <PagedGroups
           key={JSON.stringify([grouping, filter])}
-          groups={groups}
           grouping={grouping}
           measures={ALL_MEASURES}
           filter={filter}

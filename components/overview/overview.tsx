@@ -42,7 +42,7 @@ function ActiveTestsStat({ total }: { total: number }) {
 }
 
 function Summary({ range, live }: { range: Range; live: Page<ListedTest> }) {
-  const query = useApiQuery<Analytics>("/api/analytics", { range }, LIVE);
+  const query = useApiQuery<Analytics>("/api/analytics", { range, limit: COSTLIEST_SHOWN }, LIVE);
   const measures = [MEASURES.cost, MEASURES.calls, MEASURES.errors];
   return (
     <QueryView query={query}>
@@ -84,7 +84,7 @@ function Summary({ range, live }: { range: Range; live: Page<ListedTest> }) {
           >
             {analytics.groups.length > 0 ? (
               <GroupTable
-                groups={analytics.groups.slice(0, COSTLIEST_SHOWN)}
+                groups={analytics.groups}
                 grouping="model"
                 measures={measures}
                 filter={{ ...NO_NARROWING, range }}

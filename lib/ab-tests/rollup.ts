@@ -1,16 +1,15 @@
 import { analyzeTests } from "@/lib/analysis/analyze-tests";
-import { removedUpTo } from "@/lib/requests/removed-rows";
-import { countRows, listRequestRows } from "@/lib/requests/rows";
+import { listByPeriods } from "@/lib/requests/periods";
 import type { RequestPage } from "@/lib/requests/schema";
 import type { Scope } from "@/lib/services/services";
 import { presentOne, presentTest, readNeighbours } from "@/lib/stored-tests/neighbours";
 import { findTests, type TestRow } from "@/lib/stored-tests/rows";
 import { averagesOf, roundedRatio } from "@/lib/totals/averages";
 import { readVariantTotals, type VariantTotal } from "@/lib/totals/variant-totals";
-import { sumOf } from "@/lib/values/sum-of";
+import { windowOf } from "@/lib/totals/window";
 import { alarmsOf, NO_ALARMS, readAlarms } from "./alarms";
 import type { ListedTest, ResultsQuery, TestWithRollup, VariantRollup } from "./report-schema";
-import { resultRows } from "./result-rows";
+import { RESULT_PURPOSES, resultRowsOf } from "./result-rows";
 import { recentRolloutCalls } from "./rollout-calls";
 
 const rollupOf = (total: VariantTotal): VariantRollup => ({
@@ -64,15 +63,11 @@ export async function listResults(
   test: TestRow,
   { variant, success, ...paging }: ResultsQuery,
 ): Promise<RequestPage> {
-  const filter = { test_id: test.id, variant, success, source: resultRows(test) };
-  const removed = await removedUpTo(org);
-  if (removed && test.started_at && test.started_at <= removed)
-    return listRequestRows(org, filter, paging, await countRows(org, filter));
-  const totals = (await readVariantTotals(org, test.id)).filter(
-    ({ variant_name }) => variant === undefined || variant_name === variant,
+  const window = { ...windowOf("365d", org.services.clock.now().getTime()), from: new Date(0) };
+  const source = await resultRowsOf(org, test, variant);
+  return listByPeriods(
+    org,
+    { test_id: test.id, variant, success, source, window, countedAs: RESULT_PURPOSES },
+    paging,
   );
-  const total = sumOf(totals, ({ calls, errors }) =>
-    success === undefined ? calls : success ? calls - errors : errors,
-  );
-  return listRequestRows(org, filter, paging, total);
 }

@@ -5,6 +5,7 @@ import { MINUTES_KEPT_HOURS } from "@/lib/totals/prune";
 import { type Grain, GRAIN_MS } from "@/lib/totals/schema";
 import { figuresOf, USAGE_SUMS, type UsageSums, usageWhere } from "@/lib/totals/usage-totals";
 import type { Timeline } from "./report-schema";
+import { RESULT_PURPOSES } from "./result-rows";
 
 /** The finest grain that is still stored and gives a chart of at most a few hundred points. */
 function grainFor(start: number, end: number, now: number): Grain {
@@ -24,7 +25,7 @@ export async function readTimeline(org: Scope, test: TestRow): Promise<Timeline>
   await foldTotals(sql, test.organization_id);
   const where = usageWhere(test.organization_id, window, {
     test_id: test.id,
-    purposes: ["traffic", "shadow", "mirrored"],
+    purposes: RESULT_PURPOSES,
   });
   const rows = await sql.query<UsageSums & { time: Date; variant_name: string }>(
     `SELECT period_start AS time, variant_name, ${USAGE_SUMS} FROM splitlane.usage_totals

@@ -1,38 +1,22 @@
 import { found } from "@/lib/http/api-error";
 import type { Scope } from "@/lib/services/services";
 import { foldTotals } from "@/lib/totals/fold";
-import { GRAIN_MS } from "@/lib/totals/schema";
-import { usageWhere } from "@/lib/totals/usage-totals";
-import { type Window, windowOf } from "@/lib/totals/window";
+import { windowOf } from "@/lib/totals/window";
 import { Id } from "@/lib/values/fields";
 import { attemptsOf } from "./attempts";
+import { listByPeriods } from "./periods";
 import { findRefusal } from "./refusals";
-import { removedUpTo } from "./removed-rows";
 import { countRows, listRequestRows, presentRequest, type RowFilter, type StoredRequest } from "./rows";
-import type { FoundRequest, FoundRequests, RequestsQuery } from "./schema";
+import type { FoundRequest, FoundRequests, RequestPage, RequestsQuery } from "./schema";
 
-async function countFromTotals(org: Scope, window: Window, filter: RowFilter): Promise<number> {
-  const { sql } = org.services;
-  await foldTotals(sql, org.id);
-  const counted = filter.success === undefined ? "calls" : filter.success ? "calls - errors" : "errors";
-  const where = usageWhere(org.id, window, { ...filter, purposes: undefined });
-  const [row] = await sql.query<{ total: number | null }>(
-    `SELECT sum(${counted}) AS total FROM splitlane.usage_totals WHERE ${where}`,
-    where.values,
-  );
-  return row?.total ?? 0;
-}
-
-/** From the totals, except for the periods in which rows have been removed. */
-async function countKept(org: Scope, window: Window, filter: RowFilter): Promise<number> {
-  const removed = await removedUpTo(org);
-  if (!removed || removed < window.from) return countFromTotals(org, window, filter);
-  const span = GRAIN_MS[window.grain];
-  const wholeFrom = new Date((Math.floor(removed.getTime() / span) + 1) * span);
-  return (
-    (await countRows(org, { ...filter, window: { ...window, to: wholeFrom } })) +
-    (await countFromTotals(org, { ...window, from: wholeFrom }, filter))
-  );
+async function listSearched(
+  org: Scope,
+  filter: RowFilter,
+  { limit, offset }: RequestsQuery,
+): Promise<RequestPage> {
+  const total = await countRows(org, filter);
+  const paging = { limit: Math.min(limit, total - offset), offset };
+  return { data: offset < total ? await listRequestRows(org, filter, paging) : [], total };
 }
 
 export async function listRequests(org: Scope, query: RequestsQuery): Promise<FoundRequests> {
@@ -46,9 +30,8 @@ export async function listRequests(org: Scope, query: RequestsQuery): Promise<Fo
     window,
     purposes: id && !query.purpose ? undefined : ofPurpose,
   };
-  const total = await (query.search ? countRows(org, filter) : countKept(org, window, filter));
-  const page = await listRequestRows(org, filter, query, total);
-  const refused = id && total === 0 && (await findRefusal(org, id));
+  const page = await (search ? listSearched(org, filter, query) : listByPeriods(org, filter, query));
+  const refused = id && page.total === 0 && (await findRefusal(org, id));
   return refused ? { ...page, refused } : page;
 }
 

@@ -1,6 +1,5 @@
 import { CallRow } from "@/lib/call-rows/columns";
 import { firstIdAt } from "@/lib/call-rows/ids";
-import { hasText } from "@/lib/call-rows/indexed-text";
 import type { Purpose } from "@/lib/call-rows/schema";
 import { Conditions } from "@/lib/db/conditions";
 import type { Scope } from "@/lib/services/services";
@@ -10,13 +9,13 @@ import { Id } from "@/lib/values/fields";
 import { toDollars } from "@/lib/values/money";
 import { storable } from "@/lib/values/storable-text";
 import { mainFailure } from "./attempts";
-import type { RequestPage, RequestRow } from "./schema";
+import type { RequestRow } from "./schema";
 
 /** A row of splitlane.requests, as it is read. */
 export type StoredRequest = Omit<CallRow, "created_at"> & { created_at: Date };
 
 export type RowFilter = Partial<UsageFilter> & {
-  window?: Window;
+  window?: Pick<Window, "from" | "to">;
   success?: boolean;
   search?: string;
   purposes?: readonly Purpose[] | undefined;
@@ -24,62 +23,77 @@ export type RowFilter = Partial<UsageFilter> & {
   source?: string;
 };
 
-export function presentRequest(stored: StoredRequest): RequestRow {
-  const { cost_nanos, estimate_nanos, attempts, features, ...row } = stored;
+/** The fields of a row in the API that are not stored as they are shown. */
+export function derivedFields(row: StoredRequest) {
   return {
-    ...row,
     unkeyed: row.variant_name !== null && row.unit_digest === null,
-    failure: mainFailure(stored),
-    first_model: row.fallback ? (attempts?.[0]?.model ?? null) : null,
+    failure: mainFailure(row),
+    first_model: row.fallback ? (row.attempts?.[0]?.model ?? null) : null,
     playground: row.purpose === "playground",
-    cost: toDollars(cost_nanos),
-    estimated_cost: toDollars(estimate_nanos),
+    cost: toDollars(row.cost_nanos),
+    estimated_cost: toDollars(row.estimate_nanos),
     total_tokens:
       row.input_tokens === null || row.output_tokens === null ? null : row.input_tokens + row.output_tokens,
     created_at: row.created_at.toISOString(),
   };
 }
 
-export function requestsWhere(orgId: string, filter: RowFilter): Conditions {
+export function presentRequest(stored: StoredRequest): RequestRow {
+  const { cost_nanos, estimate_nanos, attempts, features, ...row } = stored;
+  return { ...row, ...derivedFields(stored) };
+}
+
+/**
+ * For a condition that no index answers. If the planner expected few matches it would read a whole period and sort them,
+ * so this hides the estimate from it. It then reads the newest rows first, and stops when the page is full.
+ */
+const unindexed = (condition: string) => `coalesce(${condition}, false)`;
+
+/** `rows` is the SQL from FROM to the end of WHERE. */
+function matching(orgId: string, filter: RowFilter): { rows: string; where: Conditions } {
   const where = new Conditions()
     .and("organization_id = ?", orgId)
     .and("id >= ?", filter.window && firstIdAt(filter.window.from))
     .and("id < ?", filter.window && firstIdAt(filter.window.to))
-    .and("lower(served_model) = lower(?)", filter.model)
-    .and("key_id = ?", filter.key_id)
-    .and("team_id = ?", filter.team_id)
+    .and(unindexed("lower(served_model) = lower(?)"), filter.model)
+    .and(unindexed("key_id = ?"), filter.key_id)
+    .and(unindexed("team_id = ?"), filter.team_id)
     .and("test_id = ?", filter.test_id)
-    .and("variant_name = ?", filter.variant)
-    .and("purpose = ANY (?::splitlane.purpose[])", filter.purposes)
+    .and(unindexed("variant_name = ?"), filter.variant)
+    .and(unindexed("purpose = ANY (?::splitlane.purpose[])"), filter.purposes)
     .and("success = ?", filter.success);
-  if (!filter.search) return where;
-  const id = where.param(Id.safeParse(filter.search).data ?? null);
-  const texts = (["provider_response_id", "end_user", "unit"] as const).map((column) => hasText(column, "?"));
-  return where.and(`(id = ${id} OR ${texts.join(" OR ")})`, storable(filter.search));
+  const { search, source = "splitlane.requests" } = filter;
+  const from = search
+    ? `splitlane.search_calls($1, ${where.param(Id.safeParse(search).data ?? null)}, ${where.param(storable(search))})`
+    : source;
+  return { rows: `FROM ${from} r WHERE ${where}`, where };
 }
 
 export async function countRows(org: Scope, filter: RowFilter): Promise<number> {
-  const where = requestsWhere(org.id, filter);
+  const { rows, where } = matching(org.id, filter);
   const [row] = await org.services.sql.query<{ total: number }>(
-    `SELECT count(*) AS total FROM ${filter.source ?? "splitlane.requests"} r WHERE ${where}`,
+    `SELECT count(*) AS total ${rows}`,
     where.values,
   );
   return row?.total ?? 0;
 }
 
-/** Newest first. Knowing the total lets the scan stop at the last match, however rare matches are. */
+export interface Paging {
+  limit: number;
+  offset: number;
+}
+
+/** Newest first. A `limit` of no more than there are lets the scan stop at the last match. */
 export async function listRequestRows(
   org: Scope,
   filter: RowFilter,
-  { limit, offset }: { limit: number; offset: number },
-  total: number,
-): Promise<RequestPage> {
-  if (offset >= total) return { data: [], total };
-  const where = requestsWhere(org.id, filter);
-  const rows = await org.services.sql.query<StoredRequest>(
-    `SELECT * FROM ${filter.source ?? "splitlane.requests"} r WHERE ${where} ORDER BY id DESC
-     LIMIT ${where.param(Math.min(limit, total - offset))} OFFSET ${where.param(offset)}`,
+  { limit, offset }: Paging,
+): Promise<RequestRow[]> {
+  const { rows, where } = matching(org.id, filter);
+  const stored = await org.services.sql.query<StoredRequest>(
+    `SELECT * ${rows} ORDER BY id DESC
+     LIMIT ${where.param(limit)} OFFSET ${where.param(offset)}`,
     where.values,
   );
-  return { data: rows.map(presentRequest), total };
+  return stored.map(presentRequest);
 }

@@ -80,7 +80,7 @@ function savingOf(
 async function readLineages({ id, services }: Scope, tests: TestRow[]): Promise<string[][]> {
   // From the audit trail, which still links the periods after one of them has been deleted.
   const resplits = await services.prisma.auditEvent.findMany({
-    where: { organization_id: id, action: "resplit" },
+    where: { organization_id: id, subject_kind: "test", action: "resplit" },
     select: { test_id: true, details: true },
   });
   const previous = new Map(

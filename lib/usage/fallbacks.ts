@@ -20,19 +20,11 @@ export function readFallbacks(org: Scope, window: Window, { model, ...filter }: 
   );
 }
 
-/** The calls that went on to a fallback, for each value of `column`. A model has those that it failed, and none that it took over. */
-export async function countFailedOver(
-  org: Scope,
-  window: Window,
-  filter: UsageFilter,
-  column: string,
-  byKey?: boolean,
-) {
-  const isByModel = column === "model";
-  const where = usageWhere(org.id, window, isByModel ? { ...filter, model: undefined } : filter, byKey);
+/** For each model, the calls that it failed and that went on to a fallback. They are in the totals of that fallback. */
+export async function countFailedByModel(org: Scope, window: Window, filter: UsageFilter) {
+  const where = usageWhere(org.id, window, { ...filter, model: undefined });
   const rows = await org.services.sql.query<{ id: string; calls: number }>(
-    `SELECT ${isByModel ? "failed_model" : column} AS id, sum(calls) AS calls FROM splitlane.usage_totals
-     WHERE ${where} AND failed_model <> '' GROUP BY 1`,
+    `SELECT failed_model AS id, sum(calls) AS calls FROM splitlane.usage_totals WHERE ${where} AND failed_model <> '' GROUP BY 1`,
     where.values,
   );
   return new Map(rows.map(({ id, calls }) => [id, calls]));

@@ -2,13 +2,17 @@ import { z } from "zod";
 import { Coverage } from "@/lib/analysis/schema";
 import { TEST_KINDS } from "@/lib/metrics/scored";
 import { GRAINS, UsageFigures, UsageFilter } from "@/lib/totals/schema";
-import { choice, Name, Timestamp } from "@/lib/values/fields";
+import { choice, Name, Paging, Timestamp } from "@/lib/values/fields";
 import { IdList } from "@/lib/values/list-query";
 
 export const GROUPINGS = ["model", "key", "team", "test", "variant"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
-export const AnalyticsQuery = UsageFilter.extend({ group_by: choice(GROUPINGS).default("model") });
+export const AnalyticsQuery = UsageFilter.extend({
+  group_by: choice(GROUPINGS).default("model"),
+  limit: Paging.shape.limit.unwrap().optional().describe("The most groups to give. Left out: every group"),
+  offset: Paging.shape.offset.describe("How many groups to pass over"),
+});
 export type AnalyticsQuery = z.infer<typeof AnalyticsQuery>;
 
 export const RangeQuery = UsageFilter.pick({ range: true });
@@ -41,10 +45,11 @@ export const Analytics = z.object({
           .describe(
             "Calls that went on to a fallback. For a model, those that it failed itself, which are not among its `requests`",
           ),
-        series: z.array(Point).nullable().describe("For the first six groups"),
+        series: z.array(Point).nullable().describe("For the six costliest groups"),
       }),
     )
     .describe("Costliest first"),
+  group_count: z.number().describe("Whatever `limit` and `offset` are"),
   fallbacks: z
     .array(
       z.object({

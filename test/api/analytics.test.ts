@@ -157,3 +157,22 @@ test("an end user is found in any letter case, and with stray spaces", async () 
       data: [{ id }],
     });
 });
+
+test("groups come a page at a time, with their number and the figures of all", async () => {
+  const { org, provider } = product;
+  await org.addModels(provider.url, "openai", { large: {} });
+  for (let calls = 1; calls <= 8; calls++) {
+    const app = await org.addKey({ name: `Key ${calls}` });
+    await inParallel(calls, 8, () => app.chat("large"));
+  }
+  const all = await org.get("/analytics?group_by=key");
+  expect(all.groups.map(({ name, series }) => [name, series !== null])).toEqual(
+    [8, 7, 6, 5, 4, 3, 2, 1].map((calls) => [`Key ${calls}`, calls > 2]),
+  );
+  for (const offset of [0, 5, 7, 8])
+    expect(await org.get(`/analytics?group_by=key&limit=3&offset=${offset}`)).toEqual({
+      ...all,
+      groups: all.groups.slice(offset, offset + 3),
+      group_count: 8,
+    });
+});

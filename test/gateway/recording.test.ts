@@ -7,7 +7,6 @@ import { OUTCOMES, PURPOSES } from "@/lib/call-rows/schema";
 import { Recorder } from "@/lib/gateway/recording/recorder";
 import { Spool } from "@/lib/gateway/recording/spool";
 import { writeEntries } from "@/lib/gateway/recording/write-entries";
-import { requestsWhere } from "@/lib/requests/rows";
 import { storable } from "@/lib/values/storable-text";
 import { useDatabase } from "../support/database";
 import { insertOrganization } from "../support/entries";
@@ -24,6 +23,8 @@ const VALUES = {
   purpose: fc.constantFrom(...PURPOSES),
   jsonb: fc.array(fc.record({ model: fc.string(), cost_nanos: fc.nat() }, { noNullPrototype: true })),
 };
+
+const SEARCH = "SELECT id FROM splitlane.search_calls($1, NULL, $2)";
 
 describe.each(DATABASES)("on the %s database", (kind) => {
   const database = useDatabase(kind);
@@ -115,12 +116,14 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     const orgId = randomUUID();
     await writeEntries(database.callSql, entriesOf(sampleRows(3000, { organization_id: orgId })));
     await sql.query("ANALYZE splitlane.requests");
-    const where = requestsWhere(orgId, { search: "someone" });
-    const plan = JSON.stringify(
-      await sql.query(`EXPLAIN SELECT count(*) FROM splitlane.requests WHERE ${where}`, where.values),
-    );
-    for (const indexed of ["provider_response_id)", "lower(btrim(end_user,", "lower(btrim(unit,"])
-      expect(plan).toContain(`Index Cond: (hashtext(${indexed}`);
+    const blocksRead = async () => {
+      const [row] = await sql.query(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${SEARCH}`, [orgId, "someone"]);
+      const [{ Plan }] = row["QUERY PLAN"];
+      return Plan["Shared Hit Blocks"] + Plan["Shared Read Blocks"];
+    };
+    // The first search also reads the catalogue of tables and functions.
+    await blocksRead();
+    expect(await blocksRead()).toBeLessThan(20);
   });
 
   test("two ids with one hash are told apart", async () => {
@@ -131,9 +134,6 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     const orgId = randomUUID();
     const rows = twins.flatMap((end_user) => sampleRows(1, { organization_id: orgId, end_user }));
     await writeEntries(database.callSql, entriesOf(rows));
-    const where = requestsWhere(orgId, { search: twins[0] });
-    expect(await sql.query(`SELECT id FROM splitlane.requests WHERE ${where}`, where.values)).toEqual([
-      { id: rows[0].id },
-    ]);
+    expect(await sql.query(SEARCH, [orgId, twins[0]])).toEqual([{ id: rows[0].id }]);
   });
 });
