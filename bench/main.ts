@@ -1,6 +1,7 @@
 import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { changes, idle } from "./parts/configuration";
 import { embedded } from "./parts/embedded";
 import { latency } from "./parts/latency";
 import { memory } from "./parts/memory";
@@ -31,6 +32,8 @@ const PARTS = {
   phrases,
   scale,
   savings,
+  changes,
+  idle,
   retention,
   outages,
   pressure,
