@@ -46,7 +46,7 @@ export async function checks() {
       const [{ calls, invalid }] = await query(checked.databaseUrl, SCORED);
       return calls === checked.expectedRows && invalid === 0;
     });
-  const [without, withCheck] = await compare([plain, checked], { warmUp: 1, seconds: 3, rounds: 7 });
+  const [without, withCheck] = await compare([plain, checked], { warmUp: 0.75, seconds: 2.5, rounds: 7 });
   printLoad("Checks against a schema, 64 connections", [without, withCheck]);
   atLeast("Rate with invalid_rate on JSON replies", ratios("perSecond", withCheck, without), 0.85);
 }
@@ -128,7 +128,7 @@ export async function shadow() {
   atLeast("Rate with a shadow test, for a burst", ratios("perSecond", saturated, without), 0.7);
 
   const perSecond = without.perSecond / 2;
-  const [calm, beside] = await compareAt("4 s at half load", { seconds: 4, rounds: 3, perSecond });
+  const [calm, beside] = await compareAt("3 s at half load", { seconds: 3, rounds: 3, perSecond });
   atMost("p50 with a shadow test, at half load", ratios("p50", beside, calm), 1.1);
 
   const { judged } = await pairsNow();

@@ -34,7 +34,7 @@ export async function tracing() {
     await target("Tracing off", {}),
     await target("Tracing on", { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url }),
   ];
-  const [off, on] = await compare(targets, { warmUp: 1, seconds: 3, rounds: 7 });
+  const [off, on] = await compare(targets, { warmUp: 0.75, seconds: 2.5, rounds: 7 });
   printLoad("Tracing, 64 connections", [off, on]);
   const { expectedRows } = targets[1];
   await until(`all ${expectedRows} calls are traced`, () => collector.calls === expectedRows);
