@@ -2,6 +2,7 @@ import { startCostTest, visit } from "../test/support/audience";
 import { twoVariants } from "../test/support/organization";
 import { copyKey, copyModel, copyTest } from "../test/support/seed";
 import { failWith } from "../test/support/streams";
+import { inParallel } from "../test/support/wait";
 import { expect, test } from "./fixtures";
 import { inspect } from "./inspect";
 import { addressesFor } from "./pages";
@@ -271,4 +272,22 @@ test("the list of tests says what is wrong with each, and a phone shows verdicts
   }
   await page.goto("/prompts/ab-tests");
   await inspect(page, "tests-alarms");
+});
+
+test("Analytics reads its groups a page at a time, and keeps its charts on the costliest", async ({
+  page,
+  org,
+  provider,
+}) => {
+  await org.addModels(provider.url, "openai", { large: {} });
+  await inParallel(53, 4, async (n) => (await org.addKey({ name: `Key ${n}` })).chat("large"));
+  const [first, ...rest] = (await org.get("/analytics?group_by=key")).groups.map(({ name }) => name);
+  await page.goto("/analytics?group_by=key");
+  const rows = rowOf(page, "Usage by key", "Key ");
+  await expect(page.getByText("1–50 of 53")).toBeVisible();
+  await button(page, "Next").click();
+  await expect(rows.getByRole("link")).toHaveText(rest.slice(-3));
+  await expect(page.getByText("51–53 of 53")).toBeVisible();
+  await expect(page.getByText(first, { exact: true }).first()).toBeVisible();
+  await inspect(page, "analytics-second-page");
 });

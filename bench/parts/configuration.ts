@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { GRAIN_MS } from "@/lib/totals/schema";
 import { sumOf } from "@/lib/values/sum-of";
 import { twoVariants } from "../../test/support/organization";
+import { query } from "../../test/support/postgres";
 import {
   backdateStart,
   clearThrottles,
@@ -10,6 +11,7 @@ import {
   copyRunningTest,
   simulateCalls,
 } from "../../test/support/seed";
+import { until } from "../../test/support/wait";
 import { during, inOneProcess } from "../busy";
 import { median } from "../load";
 import { startProvider } from "../peers";
@@ -24,8 +26,8 @@ const AFTER_CHANGE_MS = 100;
 
 const TESTS = 500;
 const RESULTS = 100;
-/** For the monitor to see each test's results. */
-const SETTLE_MS = 25_000;
+/** For the last checks, and the collection that Node makes once it is idle. */
+const SETTLE_MS = 45_000;
 const IDLE_MS = 60_000;
 
 /** In order, since some undo what an earlier one did. */
@@ -82,35 +84,43 @@ export async function changes() {
   atMost(`The longest call around any change, with ${figure(MODELS)} models`, Math.max(...all), 50, " ms");
 }
 
-/** Running tests that had results an hour ago. The time is that of both processes and PostgreSQL. */
-export async function idle() {
-  const target = await splitlaneTarget("Idle", await startInstallation(), await startProvider(), {
-    keyCount: 1,
-  });
-  const { org, running, databaseUrl, owner, pids } = target;
+/** An installation with running tests that had results an hour ago. */
+async function withIdleTests(provider, count) {
+  const target = await splitlaneTarget("Idle", await startInstallation(), provider, { keyCount: 1 });
+  const { org, running, databaseUrl, owner } = target;
   const start = Date.now() - GRAIN_MS.hour;
-  const calls = {
-    keyIds: (await org.get("/keys")).map(({ id }) => id),
-    userId: owner.user.id,
-    start,
-    stepMs: 1,
-    units: RESULTS,
-  };
+  const keyIds = (await org.get("/keys")).map(({ id }) => id);
+  const calls = { keyIds, userId: owner.user.id, start, stepMs: 1, units: RESULTS };
   await backdateStart(databaseUrl, running, new Date(start));
-  const tests = [running, ...(await copyRunningTest(databaseUrl, running, TESTS - 1))];
+  const tests = [running, ...(await copyRunningTest(databaseUrl, running, count - 1))];
   for (const [index, test] of tests.entries())
     await simulateCalls(databaseUrl, test, {
       ...calls,
       first: index * RESULTS,
       last: (index + 1) * RESULTS - 1,
     });
+  await until(
+    "the monitor has seen the last test's results",
+    async () => (await sleep(1000, org.read(tests.at(-1), "history"))).at(-1)?.units === RESULTS,
+    120_000,
+  );
+  // Otherwise autovacuum would do this during the measurement.
+  await query(databaseUrl, "VACUUM ANALYZE");
+  return { ...target, count };
+}
+
+/** The time is that of both processes and PostgreSQL. An installation with one test shows what they take anyway. */
+export async function idle() {
+  const provider = await startProvider();
+  const targets = await Promise.all([1, TESTS].map((count) => withIdleTests(provider, count)));
   await sleep(SETTLE_MS);
 
-  const before = pids.map(cpuMicroseconds);
+  const before = targets.map(({ pids }) => pids.map(cpuMicroseconds));
   await sleep(IDLE_MS);
-  const percents = pids.map((pid, index) => (cpuMicroseconds(pid) - before[index]) / IDLE_MS / 10);
-  if ((await org.read(tests.at(-1), "history")).at(-1)?.units !== RESULTS)
-    throw new Error("The monitor has not seen the last test's results");
-  printTable(`${TESTS} idle tests, in % of a core`, ["Gateway", "Dashboard", "PostgreSQL"], [percents]);
-  atMost(`${TESTS} idle tests: share of a core`, sumOf(percents, Number), 2, "%");
+  const rows = targets.map(({ pids, count }, row) => {
+    const percents = pids.map((pid, index) => (cpuMicroseconds(pid) - before[row][index]) / IDLE_MS / 10);
+    return [count, ...percents, sumOf(percents, Number)];
+  });
+  printTable("Idle tests, in % of a core", ["Tests", "Gateway", "Dashboard", "PostgreSQL", "All"], rows);
+  atMost(`${TESTS} idle tests: share of a core`, rows.at(-1).at(-1), 2, "%");
 }

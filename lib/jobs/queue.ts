@@ -49,16 +49,7 @@ export interface Wanted {
   dueBy: Date;
 }
 
-const CLAIM = `
-  WITH due AS MATERIALIZED (
-    SELECT j.* FROM jsonb_to_recordset($1) wanted (kind text, count int, "dueBy" timestamptz), LATERAL (
-      SELECT kind, subject FROM splitlane.jobs WHERE kind = wanted.kind AND run_at <= wanted."dueBy"
-      ORDER BY run_at LIMIT wanted.count FOR UPDATE SKIP LOCKED
-    ) j
-  )
-  UPDATE splitlane.jobs j SET run_at = $2, again_at = NULL, lease = gen_random_uuid(), attempts = attempts + 1
-  FROM due WHERE j.kind = due.kind AND j.subject = due.subject
-  RETURNING j.kind, j.subject, j.organization_id AS "orgId", j.attempts, j.lease`;
+const CLAIM = `SELECT kind, subject, organization_id AS "orgId", attempts, lease FROM splitlane.claim_jobs($1, $2)`;
 
 /** Takes jobs that are due, or whose lease has run out because their process died. */
 export const claimJobs = (sql: Sql, wanted: Wanted[], leaseEnd: Date): Promise<ClaimedJob[]> =>
