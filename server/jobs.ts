@@ -82,7 +82,7 @@ function jobHandlers({
     erase_late_calls: { run: ({ subject }) => eraseLateCalls({ id: subject, services: { sql, vault } }) },
     fold_totals: {
       async run() {
-        const hadWork = await foldAllTotals(sql);
+        const { hadWork } = await foldAllTotals(sql);
         // A larger fold is cheaper for each call, but on the embedded database calls wait behind it.
         if (embedded) return hadWork ? 500 : 3000;
         return 15_000;

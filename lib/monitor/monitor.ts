@@ -15,11 +15,10 @@ import { readLastResume, type Resume, since } from "@/lib/ab-tests/auto-pauses";
 import { pauseForSpend, spendNotice, stopHarm } from "./automatic-steps";
 import { note, type Notice, notYetNoted } from "./notices";
 import { findOutages, type Outage } from "./outages";
-import { CHECK_EVERY_MS } from "./wake-tests";
+import { CHECK_EVERY_MS, WHEN_BUSY_MS } from "./wake-tests";
 import { watchRollout } from "./watch-rollout";
 
 const LONGEST_REST_MS = GRAIN_MS.hour;
-const WHEN_BUSY_MS = 1000;
 
 /** Each event is told once. Unmeasured quality has its own, so that a decisive verdict after it is still told. */
 const VERDICT_EVENTS: Partial<Record<VerdictStatus, Notice["event"]>> = {

@@ -6,6 +6,7 @@ import { foldAllTotals } from "@/lib/totals/fold-all";
 import { WINDOW_MS } from "./outages";
 
 export const CHECK_EVERY_MS = 10_000;
+export const WHEN_BUSY_MS = 1000;
 
 /** What a check reads of a test. Each has an index that begins with these conditions. */
 const SOURCES = [
@@ -45,8 +46,9 @@ const WAKE = `
 
 /** The job `wake_tests`. A process that takes checks only after `standByMs` has already waited so long for this job. */
 export async function wakeTests(sql: Sql, clock: Clock, standByMs: number): Promise<number> {
-  await foldAllTotals(sql);
+  const { metLock } = await foldAllTotals(sql);
   const now = clock.now();
   await sql.query(WAKE, [msAfter(now, -standByMs), msAfter(now, -WINDOW_MS)]);
-  return CHECK_EVERY_MS;
+  // Whoever has the lock is likely folding, and the marks do not show that yet.
+  return metLock ? WHEN_BUSY_MS : CHECK_EVERY_MS;
 }

@@ -34,6 +34,8 @@ describe.runIf(hasPostgres)("the monitor", () => {
       const before = await nextCheckOf(quiet);
       await change();
       await server.passTime(BETWEEN_CHECKS_MS);
+      // If it has met the regular fold, it looks again a second later.
+      await server.passTime(1000);
       return (await nextCheckOf(quiet)) !== before;
     }
     await server.passTime(BETWEEN_CHECKS_MS);
