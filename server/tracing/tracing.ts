@@ -1,12 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ExportResultCode } from "@opentelemetry/core";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
-import { OTLPExporterBase } from "@opentelemetry/otlp-exporter-base";
-import {
-  convertLegacyHttpOptions,
-  createOtlpHttpExportDelegate,
-} from "@opentelemetry/otlp-exporter-base/node-http";
-import { ProtobufTraceSerializer, TraceExporterMetricsHelper } from "@opentelemetry/otlp-transformer";
+import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import {
   defaultResource,
   detectResources,
@@ -26,7 +21,6 @@ import {
 import { codeOf } from "@/lib/system/error-code";
 import { log } from "@/lib/system/log";
 import { packageVersion } from "../package-root";
-import { encodeSpans } from "./encode-spans";
 import type { TracingSettings } from "./settings";
 import { callSpans, refusalSpan } from "./spans";
 
@@ -38,18 +32,6 @@ function samplerOf({ sampler, ratio }: TracingSettings): Sampler {
   const root = sampler.endsWith("ratio") ? new TraceIdRatioBasedSampler(ratio) : always;
   return sampler.startsWith("parentbased") ? new ParentBasedSampler({ root }) : root;
 }
-
-/** Put together as the SDK's own exporter is, so it reads the same variables, but with a faster encoder. */
-const protobufExporter = (url: string): SpanExporter =>
-  new OTLPExporterBase(
-    createOtlpHttpExportDelegate(
-      convertLegacyHttpOptions({ url }, "TRACES", "v1/traces", { "Content-Type": "application/x-protobuf" }),
-      { ...ProtobufTraceSerializer, serializeRequest: encodeSpans },
-      "otlp_http_span_exporter",
-      TraceExporterMetricsHelper,
-      undefined,
-    ),
-  );
 
 /** The SDK fails in silence. This logs the start and the end of each run of failures. */
 function loggingFailures(exporter: SpanExporter): SpanExporter {
@@ -73,10 +55,8 @@ function loggingFailures(exporter: SpanExporter): SpanExporter {
 /** The provider is not registered globally, or Next would trace the dashboard's pages with it. */
 export function startTracing(settings: TracingSettings) {
   const version = packageVersion();
-  const { url, protocol } = settings;
-  const exporter = loggingFailures(
-    protocol === "http/json" ? new JsonExporter({ url }) : protobufExporter(url),
-  );
+  const Exporter = settings.protocol === "http/json" ? JsonExporter : ProtobufExporter;
+  const exporter = loggingFailures(new Exporter({ url: settings.url }));
   const provider = new TracerProvider({
     resource: defaultResource()
       .merge(resourceFromAttributes({ "service.name": "splitlane", "service.version": version }))
