@@ -1,39 +1,17 @@
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "undici";
 import { sumOf } from "@/lib/values/sum-of";
 import { inParallel } from "../test/support/wait";
+import { Connection } from "./connection";
 import { cpuMicroseconds, residentMegabytes, stolenMicroseconds } from "./processes";
 import { bodies, PATHS } from "./traffic/calls";
 
 export { bodies };
 
-/** Resolves once the whole answer is in. Failures are fast, so anything else ends the benchmark. */
-export function call(dispatcher, target, index, body, path = PATHS.chat) {
-  return new Promise((done, fail) => {
-    const chunks = [];
-    let status;
-    dispatcher.dispatch(
-      {
-        path,
-        method: "POST",
-        headers: { "content-type": "application/json", ...target.headersOf(index, path) },
-        body,
-      },
-      {
-        onConnect() {},
-        onHeaders: (code) => void (status = code),
-        onData: (chunk) => void chunks.push(chunk),
-        onError: fail,
-        onComplete() {
-          const answer = Buffer.concat(chunks);
-          if (status === 200 && answer.lastIndexOf("THE END") !== -1) done(answer);
-          else fail(new Error(`${target.name} answered ${status}: ${answer.subarray(0, 300)}`));
-        },
-      },
-    );
+export const call = (connection, target, index, body, path = PATHS.chat) =>
+  connection.post(path, target.headersOf(index, path), body).catch((error) => {
+    throw new Error(`${target.name}: ${error.message}`);
   });
-}
 
 export const quantile = (values, share) =>
   Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
@@ -45,11 +23,11 @@ const PLAIN = bodies();
 
 /**
  * Keeps each connection busy for `seconds`, and lets its last call finish. With `perSecond`, calls start
- * at that rate for as long as a connection is free.
+ * at that rate for as long as a connection is free. `open` holds connections that outlast the round.
  */
 export async function runRound(
   target,
-  { connections = 64, seconds, perSecond = Infinity, bodyOf = PLAIN, pathOf = () => PATHS.chat },
+  { connections = 64, seconds, perSecond = Infinity, bodyOf = PLAIN, pathOf = () => PATHS.chat, open = null },
 ) {
   const cpuNow = () => sumOf(target.pids, cpuMicroseconds);
   const [since, cpuBefore, stolenBefore, start] = [
@@ -64,8 +42,8 @@ export async function runRound(
   const stopBeside = target.beside?.();
 
   let started = 0;
-  await inParallel(connections, connections, async () => {
-    const client = new Client(target.url);
+  await inParallel(connections, connections, async (place) => {
+    const client = open ? (open[place] ??= new Connection(target.url)) : new Connection(target.url);
     do {
       const early = start + (1000 * started++) / perSecond - performance.now();
       if (early > 0) await sleep(early);
@@ -75,7 +53,7 @@ export async function runRound(
       await call(client, target, index, body, pathOf(index));
       latencies.push(performance.now() - sent);
     } while (performance.now() < start + 1000 * seconds);
-    await client.close();
+    if (!open) client.close();
   }).finally(() => clearInterval(sampling));
   await stopBeside?.();
   await target.finishRound?.(latencies.length);
@@ -105,8 +83,10 @@ export async function compare(targets, { warmUp = 6, seconds = 10, rounds = 7, .
   for (let round = 0; round < rounds; round++) {
     for (const target of round % 2 ? targets.toReversed() : targets) {
       // Before every round, since a process that has rested takes some time to get back to its speed.
-      await runRound(target, { ...load, seconds: Math.max(warmUp, target.warmUp ?? 0) });
-      results.get(target).push(await runRound(target, { ...load, seconds }));
+      const open = [];
+      await runRound(target, { ...load, open, seconds: Math.max(warmUp, target.warmUp ?? 0) });
+      results.get(target).push(await runRound(target, { ...load, open, seconds }));
+      for (const connection of open) connection.close();
     }
   }
   return [...results].map(([{ name }, taken]) => ({

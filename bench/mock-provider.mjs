@@ -51,14 +51,15 @@ async function stream(response, format, body, usage) {
   const pieces = [...Array.from({ length: chunks - 1 }, TOKENS[language]), spelt("THE END")];
   const text = pieces.map((piece) => piece.text).join("");
   const { opening, delta, closing } = format.stream(body, text, usage, chunks);
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const event of opening) response.write(event);
-  for (const [index, { json }] of pieces.entries()) {
-    response.write(delta(json, index, padding()));
-    if (gap_ms) await sleep(gap_ms);
+  const events = [...opening, ...pieces.map(({ json }, index) => delta(json, index, padding())), ...closing];
+  const framed = events.map((event) => `${Buffer.byteLength(event).toString(16)}\r\n${event}\r\n`);
+  // Each event is an HTTP chunk of its own. Framing them here is much cheaper than a write for each.
+  response.writeHead(200, { "content-type": "text/event-stream" }).chunkedEncoding = false;
+  for (const chunk of gap_ms ? framed.splice(0, opening.length + chunks - 1) : []) {
+    response.write(chunk);
+    await sleep(gap_ms);
   }
-  for (const event of closing) response.write(event);
-  response.end();
+  response.end(`${framed.join("")}0\r\n\r\n`);
 }
 
 const vectors = ({ input }) =>

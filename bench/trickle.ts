@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "undici";
 import { inParallel } from "../test/support/wait";
+import { Connection } from "./connection";
 import { bodies, call } from "./load";
 
 const PAUSE_MS = 20;
@@ -11,13 +11,13 @@ export function startTrickle(target, connections) {
   const bodyOf = bodies();
   let running = true;
   const calling = inParallel(connections, connections, async () => {
-    const client = new Client(target.url);
+    const client = new Connection(target.url);
     for (; running; await sleep(PAUSE_MS)) {
       const sent = performance.now();
       await call(client, target, latencies.length, bodyOf(latencies.length));
       latencies.push(performance.now() - sent);
     }
-    await client.close();
+    client.close();
   });
   // A failure is reported when the calls are stopped.
   calling.catch(() => {});

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
-import { Pool } from "undici";
 import { toNanos } from "@/lib/values/money";
+import { Connection } from "../connection";
 import { bodies, call } from "../load";
 import { startProvider } from "../peers";
 import { figure, printTable } from "../report";
@@ -56,21 +56,22 @@ export async function replay({ path }) {
     keyCount: 20,
   });
   const speed = Math.max(1, (trace.at(-1).atMs - trace[0].atMs) / (1000 * REPLAY_SECONDS));
-  const pool = new Pool(target.url);
+  const idle = [];
   const [since, start] = [new Date(), performance.now()];
   const replies = [];
   for (const [index, { atMs, usage }] of trace.entries()) {
     const early = start + (atMs - trace[0].atMs) / speed - performance.now();
     if (early > 1) await sleep(early);
+    const connection = idle.pop() ?? new Connection(target.url);
     replies.push(
-      call(pool, target, index, bodies({ bytes: 100 + 4 * usage[0], usage })(index % USERS)).then(
-        () => null,
+      call(connection, target, index, bodies({ bytes: 100 + 4 * usage[0], usage })(index % USERS)).then(
+        () => void idle.push(connection),
         (error) => error,
       ),
     );
   }
   const failure = (await Promise.all(replies)).find(Boolean);
-  await pool.close();
+  for (const connection of idle) connection.close();
   if (failure) throw failure;
   await target.checkRows(since, trace.length);
 
