@@ -18,23 +18,22 @@ DECLARE
   requests_left bigint;
   tokens_left bigint;
 BEGIN
-  PERFORM splitlane.lock_accounts(ARRAY(SELECT c.organization_id FROM unnest(calls) c));
+  PERFORM splitlane.lock_accounts(organization_id);
 
   -- A limit that is not set is null, and so is what is left of it and every comparison with that.
   FOR wanted IN
-    SELECT c AS call, c.*, b.credit_balance_nanos - b.held_nanos AS credit_left, w.start,
+    SELECT c AS call, c.*, w.start,
       k.budget_nanos - m.held_nanos - splitlane.spent_in_period(m, k.budget_period) AS budget_left,
       k.rpm - w.requests AS requests_left, k.tpm - w.tokens AS tokens_left
     FROM unnest(calls) c
     JOIN splitlane.keys k ON k.id = c.key_id AND k.organization_id = c.organization_id
-    JOIN splitlane.key_meters m ON m.key_id = c.key_id
-    JOIN splitlane.organization_billing b ON b.organization_id = c.organization_id,
+    JOIN splitlane.key_meters m ON m.key_id = c.key_id,
     splitlane.current_minute(m) w
     ORDER BY c.organization_id, c.key_id, c.request_id
   LOOP
     IF wanted.organization_id IS DISTINCT FROM account_id THEN
       account_id := wanted.organization_id;
-      credit_left := wanted.credit_left;
+      SELECT b.credit_balance_nanos - b.held_nanos INTO credit_left FROM splitlane.organization_billing b WHERE b.organization_id = account_id;
     END IF;
     IF wanted.key_id IS DISTINCT FROM meter_id THEN
       meter_id := wanted.key_id;
