@@ -9,7 +9,8 @@ export function tuneEngine(): void {
   setFlagsFromString("--no-allocation-site-pretenuring");
 
   // By default the heap grows by 30% or by up to 300% between collections, depending on when the process was last idle.
-  setFlagsFromString("--heap-growing-percent=30");
+  // At 30%, large calls spend much of their time in collections.
+  setFlagsFromString("--heap-growing-percent=100");
 
   // A collection that finds no tick alive forgets their shape, and `nextTick` is four times as slow from then on.
   process.nextTick(() => keptTicks.push(executionAsyncResource()));

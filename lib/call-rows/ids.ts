@@ -3,8 +3,9 @@
 import { randomUUID } from "node:crypto";
 
 function timePrefix(at: Date): string {
-  const hex = at.getTime().toString(16).padStart(12, "0");
-  return `${hex.slice(0, 8)}-${hex.slice(8)}`;
+  // In two parts, since V8 spells small integers much faster than large ones.
+  const [high, low] = [Math.floor(at.getTime() / 0x10000), at.getTime() % 0x10000];
+  return `${high.toString(16).padStart(8, "0")}-${low.toString(16).padStart(4, "0")}`;
 }
 
 export const requestIdAt = (at: Date): string => `${timePrefix(at)}-7${randomUUID().slice(15)}`;

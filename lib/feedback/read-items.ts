@@ -36,7 +36,7 @@ function check(raw: unknown, label: string, metrics: OrganizationConfig["feedbac
 
 /** One object or an array of them. The first bad one refuses them all. */
 export function readItems(text: string, metrics: OrganizationConfig["feedbackMetrics"]): CheckedItem[] {
-  const { value } = parseBody(text);
+  const value = parseBody(text);
   if (!Array.isArray(value)) return [check(value, "", metrics)];
   if (value.length > MAX_FEEDBACK_ITEMS)
     throw invalidRequest(`Send at most 1,000 items at a time. This has ${value.length}.`);

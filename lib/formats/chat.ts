@@ -1,7 +1,7 @@
 import { invalidRequest } from "@/lib/http/gateway-error";
 import { readChoicesBilling } from "./billing";
 import { choicesStream, countOf, readChoicesReply } from "./choices";
-import { withoutSystemItems } from "./prompt-text";
+import { outsideSystemPrompt } from "./prompt-text";
 import type { WireFormat } from "./wire-format";
 
 export const chat: WireFormat = {
@@ -16,8 +16,8 @@ export const chat: WireFormat = {
   answers: (body) => countOf(body.n),
   injectPrompt(text, { messages }, prompt, mode) {
     if (!Array.isArray(messages)) throw invalidRequest("messages must be an array");
-    const kept = mode === "replace" ? withoutSystemItems(text, "messages", messages) : text.items("messages");
-    text.setItems("messages", [JSON.stringify({ role: "system", content: prompt }), ...kept]);
+    const keeps = mode === "replace" ? outsideSystemPrompt(messages) : undefined;
+    text.editItems("messages", [{ role: "system", content: prompt }], keeps);
   },
   readReply: readChoicesReply,
   readBilling: readChoicesBilling,

@@ -1,6 +1,7 @@
 // What Chat Completions and Completions share: an answer is a list of choices.
 import { type JsonObject, objectOf, objectsOf, stringOf } from "@/lib/json/values";
 import { readChoicesBilling } from "./billing";
+import { skimChatChunk } from "./skim";
 import { isCutShort } from "./stop-reasons";
 import { addOutput, emptySummary, type ReplySummary, type StreamFormat } from "./wire-format";
 
@@ -41,6 +42,7 @@ export function readChoicesReply(reply: JsonObject): ReplySummary | null {
 
 export const choicesStream: StreamFormat = {
   completionStyle: true,
+  skim: skimChatChunk,
   reader: (summary) => (data) => {
     readChoices(summary, data);
     if (data.error || summary.finishReason === "error") return "error";

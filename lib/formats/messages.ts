@@ -1,6 +1,8 @@
 import { type JsonObject, objectOf, objectsOf, stringOf } from "@/lib/json/values";
+import { merged } from "@/lib/values/merged";
 import { readBlockBilling, readMessagesBilling } from "./billing";
 import { joinPrompts } from "./prompt-text";
+import { skimMessagesEvent } from "./skim";
 import { isCutShort } from "./stop-reasons";
 import { messagesUsage } from "./usage";
 import {
@@ -43,9 +45,9 @@ const reader: StreamFormat["reader"] = (summary) => {
         readStop(summary, objectOf(data.delta).stop_reason);
         // Its counts are running totals, which replace the earlier ones. A null leaves one as it was.
         const given = Object.entries(objectOf(data.usage)).filter(([, count]) => count !== null);
-        usage = { ...usage, ...Object.fromEntries(given) };
+        usage = merged(usage, Object.fromEntries(given));
         if (objectOf(data.usage).output_tokens != null)
-          readMessagesBilling(summary, { ...objectOf(data.delta), model, usage });
+          readMessagesBilling(summary, merged(objectOf(data.delta), { model, usage }));
         return "ordinary";
       }
       case "message_stop":
@@ -68,7 +70,7 @@ export const messages: WireFormat = {
   injectPrompt(text, { system }, prompt, mode) {
     if (mode === "replace") text.set("system", prompt);
     else if (!Array.isArray(system)) text.set("system", joinPrompts(prompt, system));
-    else text.setItems("system", [JSON.stringify({ type: "text", text: prompt }), ...text.items("system")]);
+    else text.editItems("system", [{ type: "text", text: prompt }]);
   },
   readReply(reply) {
     if (!Array.isArray(reply.content)) return null;
@@ -78,7 +80,7 @@ export const messages: WireFormat = {
     readStop(summary, reply.stop_reason);
     return summary;
   },
-  stream: { completionStyle: false, reader },
+  stream: { completionStyle: false, skim: skimMessagesEvent, reader },
 };
 
 export const countTokens: WireFormat = {

@@ -1,4 +1,3 @@
-import type { ObjectText } from "@/lib/json/object-text";
 import { objectOf } from "@/lib/json/values";
 import { Unservable } from "./unservable";
 
@@ -13,10 +12,10 @@ export function requirePromptFits(length: number): void {
 export const joinPrompts = (ours: string, theirs: unknown): string =>
   typeof theirs === "string" && theirs !== "" ? `${ours}\n\n${theirs}` : ours;
 
-/** The items of a list of messages, as they were sent, without the caller's own system prompt. */
-export function withoutSystemItems(text: ObjectText, field: string, parsed: unknown[]): string[] {
-  return text.items(field).filter((_item, index) => {
-    const { role } = objectOf(parsed[index]);
+/** Says of each place in a list of messages whether it holds something other than the caller's own system prompt. */
+export const outsideSystemPrompt =
+  (messages: unknown[]) =>
+  (index: number): boolean => {
+    const { role } = objectOf(messages[index]);
     return role !== "system" && role !== "developer";
-  });
-}
+  };

@@ -1,6 +1,7 @@
 import { type JsonObject, objectOf, objectsOf, stringOf } from "@/lib/json/values";
 import { readResponsesBilling } from "./billing";
-import { joinPrompts, withoutSystemItems } from "./prompt-text";
+import { joinPrompts, outsideSystemPrompt } from "./prompt-text";
+import { skimResponsesEvent } from "./skim";
 import { addOutput, emptySummary, type EventKind, type ReplySummary, type WireFormat } from "./wire-format";
 
 function readResponse(summary: ReplySummary, response: JsonObject): void {
@@ -45,8 +46,7 @@ export const responses: WireFormat = {
   hasSeed: false,
   injectPrompt(text, { instructions, input }, prompt, mode) {
     text.set("instructions", mode === "replace" ? prompt : joinPrompts(prompt, instructions));
-    if (mode === "replace" && Array.isArray(input))
-      text.setItems("input", withoutSystemItems(text, "input", input));
+    if (mode === "replace" && Array.isArray(input)) text.editItems("input", [], outsideSystemPrompt(input));
   },
   readReply(reply) {
     if (!Array.isArray(reply.output) || reply.status === "failed") return null;
@@ -55,7 +55,11 @@ export const responses: WireFormat = {
     return summary;
   },
   readBilling: readResponsesBilling,
-  stream: { completionStyle: false, reader: (summary) => (data) => readEvent(summary, data) },
+  stream: {
+    completionStyle: false,
+    skim: skimResponsesEvent,
+    reader: (summary) => (data) => readEvent(summary, data),
+  },
 };
 
 /** Shortens a history into an item that only its provider can read. */

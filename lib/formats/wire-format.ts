@@ -43,6 +43,8 @@ export type EventKind = "ordinary" | "usage" | "closing" | "error";
 export interface StreamFormat {
   /** Makes a function that reads each event of one stream into `summary`. */
   reader(summary: ReplySummary): (data: JsonObject) => EventKind;
+  /** A quicker way to the data of an event in the middle of an answer. Null if it has to be parsed. */
+  skim(text: string): JsonObject | null;
   /** The stream ends with `data: [DONE]`, and has usage only if the call asks for it. */
   completionStyle: boolean;
 }
@@ -70,6 +72,8 @@ export interface WireFormat {
   checkPrompt?(body: JsonObject, prompt: string): void;
   /** Edits `text`, which spells `body`. */
   injectPrompt(text: ObjectText, body: JsonObject, prompt: string, mode: PromptMode): void;
+  /** Shortens a reply to what `readReply` needs. Only for a reply that always passes through as it came. */
+  withoutBulk?(pieces: Buffer[]): Buffer;
   /** Null if this is no answer. */
   readReply(reply: JsonObject): ReplySummary | null;
   /** Reads what a reply was billed, which one that is no answer can tell too. */

@@ -7,13 +7,14 @@ import { log } from "@/lib/system/log";
 import { plainDollars } from "@/lib/values/money";
 import type { Call, CallEnded } from "./call";
 import type { Attempt } from "./planning/attempt";
+import type { Pieces } from "./providers/pieces";
 import { formatEvents } from "./providers/relay-stream";
 
 /** For a stream that has begun, only `body` is still to be sent. */
 export interface Reply {
   status: number;
   headers: Record<string, string>;
-  body: Buffer | string;
+  body: Pieces | string;
 }
 
 export const jsonReply = (value: unknown): Reply => ({

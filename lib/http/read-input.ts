@@ -39,7 +39,7 @@ export async function readJson<Schema extends z.ZodType>(
 ): Promise<z.output<Schema>> {
   const bytes = await readBytes(request);
   try {
-    return parse(schema, parseBody(decodeBody(bytes).trim() || "{}").value);
+    return parse(schema, parseBody(decodeBody(bytes).trim() || "{}"));
   } catch (error) {
     throw error instanceof BadJson ? invalid(error.message) : error;
   }

@@ -12,6 +12,8 @@ const INTEGER_VALUE = /(?<![\w.+-])-?[1-9]\d{15,}(?![\w.])/g;
 
 /** Whether `JSON.parse` may lose digits of this text. */
 export function hasLongIntegers(text: string): boolean {
+  // This settles nearly every text, at a fraction of the cost of the search below.
+  if (!/\d{16}/.test(text)) return false;
   for (const [, digits] of text.matchAll(LONG_INTEGER))
     if (!Number.isSafeInteger(Number(digits))) return true;
   return false;

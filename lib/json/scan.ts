@@ -1,12 +1,18 @@
 // Walks JSON text without building values, so that parts of it can be kept exactly as they were sent.
+import { transcode } from "node:buffer";
 
 const QUOTE = 0x22;
-const COMMA = 0x2c;
+export const COMMA = 0x2c;
 const BACKSLASH = 0x5c;
 const OPEN_ARRAY = 0x5b;
 const CLOSE_ARRAY = 0x5d;
-const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
+export const OPEN_OBJECT = 0x7b;
+export const CLOSE_OBJECT = 0x7d;
+const ZERO = 0x30;
+const NINE = 0x39;
+
+/** Every integer of this many digits fits a double. */
+const SAFE_DIGITS = 15;
 
 const MAX_DEPTH = 200;
 /** Parsed, a tiny value takes twenty times its text, so size alone does not bound memory. */
@@ -25,9 +31,18 @@ export function closingQuote(text: string, start: number): number {
   return text.length;
 }
 
-/** The text of each member of an object, or of each item of an array. Throws past the limits above. */
-export function topLevelParts(text: string): string[] {
+export interface Outline {
+  /** The text of each member of an object, or of each item of an array. */
+  parts: string[];
+  /** Outside the strings, there are more digits in a row than a double is sure to keep. */
+  hasLongNumbers: boolean;
+}
+
+/** Throws past the limits above. */
+export function outlineOf(text: string): Outline {
   const parts: string[] = [];
+  let hasLongNumbers = false;
+  let digits = 0;
   let depth = 0;
   let values = 0;
   let start = 0;
@@ -37,7 +52,10 @@ export function topLevelParts(text: string): string[] {
     start = at + 1;
   };
   for (let at = 0; at < text.length; at++) {
-    switch (text.charCodeAt(at)) {
+    const code = text.charCodeAt(at);
+    digits = code >= ZERO && code <= NINE ? digits + 1 : 0;
+    if (digits > SAFE_DIGITS) hasLongNumbers = true;
+    switch (code) {
       case QUOTE:
         at = closingQuote(text, at);
         continue;
@@ -58,26 +76,32 @@ export function topLevelParts(text: string): string[] {
     }
     if (++values > MAX_VALUES) throw new BadJson("The body holds more than 1,000,000 JSON values");
   }
-  return parts;
+  return { parts, hasLongNumbers };
 }
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 export function decodeBody(bytes: Uint8Array): string {
   try {
-    return utf8.decode(bytes);
+    // `TextDecoder` takes up to ten times as long on text that is not all ASCII.
+    return transcode(bytes, "utf8", "utf16le")
+      .toString("utf16le")
+      .replace(/^\ufeff/, "");
   } catch {
     throw new BadJson("The body is not UTF-8 text");
   }
 }
 
-/** The value and its top-level parts. The limits are checked before the parser spends memory on it. */
-export function parseBody(text: string): { value: unknown; parts: string[] } {
-  const parts = topLevelParts(text);
+/** For text that `outlineOf` has found to be within the limits. */
+export function parseOrRefuse(text: string): unknown {
   try {
-    return { value: JSON.parse(text), parts };
+    return JSON.parse(text);
   } catch (error) {
     const position = /position \d+/.exec(String(error));
     throw new BadJson(`The body is not valid JSON${position ? ` (at ${position[0]})` : ""}`);
   }
+}
+
+/** The limits are checked before the parser spends memory on it. */
+export function parseBody(text: string): unknown {
+  outlineOf(text);
+  return parseOrRefuse(text);
 }

@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { ReplySink } from "@/lib/gateway/providers/reply-sink";
 import type { Reply } from "@/lib/gateway/reply";
+import { sumOf } from "@/lib/values/sum-of";
 import { readableByPages } from "./cors";
 
 /** How long a caller may leave the end of its reply unread. */
@@ -23,11 +24,11 @@ export class HttpSink implements ReplySink {
 
   begin(headers: Record<string, string>): void {
     this.writeHead(200, {
-      ...headers,
       "x-nr-request-id": this.requestId,
       "content-type": "text/event-stream; charset=utf-8",
       "cache-control": "no-cache, no-transform",
       "x-accel-buffering": "no",
+      ...headers,
     });
   }
 
@@ -44,13 +45,15 @@ export class HttpSink implements ReplySink {
     if (this.left) return;
     // A stream that has no closing event was given up on, and must not look as if it had ended well.
     if (response.headersSent && body === "") return void response.destroy();
+    const pieces = typeof body === "string" ? [body] : body.buffers;
     if (!response.headersSent) {
       headers["x-nr-request-id"] = this.requestId;
       headers["content-type"] = "application/json";
-      headers["content-length"] = String(Buffer.byteLength(body));
+      headers["content-length"] = String(sumOf<Buffer | string>(pieces, (piece) => Buffer.byteLength(piece)));
       this.writeHead(status, headers);
     }
-    response.end(body);
+    for (const piece of pieces.slice(0, -1)) response.write(piece);
+    response.end(pieces.at(-1));
     if (response.socket?.writableLength) response.setTimeout(UNREAD_MS, () => response.destroy());
   }
 

@@ -68,11 +68,11 @@ export class CompletionsReplyWriter implements ReplyWriter {
 
   begin = (): StreamEvent[] => [];
   open = (): StreamEvent[] => [];
-  add = (_block: Block, _index: number, text: string): StreamEvent[] => [this.stream.of({ text })];
+  add = (_block: Block, _index: number, text: string): StreamEvent[] => [this.stream.of("text", text)];
   close = (): StreamEvent[] => [];
 
   end = (usage: Usage | null): StreamEvent[] => [
-    this.stream.of({ text: "" }, FINISH_REASONS[this.reply.stop]),
+    this.stream.of("text", "", FINISH_REASONS[this.reply.stop]),
     ...this.stream.closing(usage),
   ];
 

@@ -1,6 +1,8 @@
-import { hasLongIntegers, parseExact, stringifyExact } from "@/lib/json/exact-json";
+import { hasLongIntegers, parseExact } from "@/lib/json/exact-json";
 import { ObjectText } from "@/lib/json/object-text";
+import type { Spellings } from "@/lib/json/spellings";
 import { isObject, type JsonObject, objectOf } from "@/lib/json/values";
+import { merged } from "@/lib/values/merged";
 
 /** A provider's body while it is being edited. A field that is never changed keeps the caller's exact text. */
 export class Draft {
@@ -12,7 +14,7 @@ export class Draft {
     values: JsonObject,
     private readonly text: ObjectText | null,
   ) {
-    this.values = { ...values };
+    this.values = merged(values, {});
     this.changed = new Set(text ? [] : Object.keys(values));
   }
 
@@ -27,7 +29,7 @@ export class Draft {
 
   /** For a field that will be written anew and may hold numbers of the caller's own. */
   exact(name: string): unknown {
-    const raw = this.changed.has(name) ? undefined : this.text?.raw(name);
+    const raw = this.text?.mayHaveLongNumbers && !this.changed.has(name) && this.text.raw(name);
     return raw && hasLongIntegers(raw)
       ? (parseExact(`{"value":${raw}}`)?.value ?? this.get(name))
       : this.get(name);
@@ -57,11 +59,11 @@ export class Draft {
     return found != null;
   }
 
-  toText(): ObjectText {
+  toText(spellings: Spellings): ObjectText {
     const text = this.text?.copy() ?? ObjectText.of(undefined);
     for (const name of this.changed) {
       if (this.values[name] === undefined) text.delete(name);
-      else text.setRaw(name, stringifyExact(this.values[name]));
+      else text.set(name, this.values[name], spellings);
     }
     return text;
   }
@@ -69,7 +71,7 @@ export class Draft {
 
 function withField(object: unknown, [name = "", ...rest]: string[], value: unknown): JsonObject | undefined {
   const old = isObject(object) ? object : {};
-  const copy = { ...old, [name]: rest.length > 0 ? withField(old[name], rest, value) : value };
+  const copy = merged(old, { [name]: rest.length > 0 ? withField(old[name], rest, value) : value });
   return Object.values(copy).some((each) => each !== undefined) ? copy : undefined;
 }
 
@@ -87,6 +89,6 @@ export function editList(
 
 /** The very same object if it has these values already. Undefined takes a field out. */
 export function edited(object: JsonObject, changes: JsonObject): JsonObject {
-  for (const name in changes) if (object[name] !== changes[name]) return { ...object, ...changes };
+  for (const name in changes) if (object[name] !== changes[name]) return merged(object, changes);
   return object;
 }

@@ -41,7 +41,7 @@ export function putBack(request: CallRequest, kept: Map<string, KeptItem>): Call
   if (oldestId === null) text.delete("previous_response_id");
   else text.set("previous_response_id", oldestId);
 
-  return new CallRequest(request.envelope, request.format, Buffer.from(text.toString()), {
+  return new CallRequest(request.envelope, request.format, text.toBytes(), {
     previousId,
     earlierItems: earlier.length,
     ids: [...kept.keys()],

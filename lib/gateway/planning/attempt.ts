@@ -106,7 +106,7 @@ export function planAttempt(
   const fit = fittingFor(request, shared, model, format !== request.format);
   const draft = bodyFor(request, shared, model, format, fit);
   const forwarded = allowChangedHistory(draft, fit, model, forwardedTo(model, request, shared, fit));
-  const body = draft.toText();
+  const body = draft.toText(request.text.spellingsOf(request.body));
   // A translated call has the prompt in it already.
   const prompt = fit.translated ? null : shared.prompt;
   if (prompt || fit.instructions.length > 0) {

@@ -3,8 +3,7 @@ import { codecOf } from "@/lib/formats/translate";
 import type { NeutralCall } from "@/lib/formats/translate/neutral-call";
 import type { WireFormat } from "@/lib/formats/wire-format";
 import { ObjectText } from "@/lib/json/object-text";
-import { decodeBody, parseBody } from "@/lib/json/scan";
-import { isObject, type JsonObject, objectOf, stringOf } from "@/lib/json/values";
+import { type JsonObject, objectOf, stringOf } from "@/lib/json/values";
 import { lookupName } from "@/lib/values/lookup-name";
 import { badRequest } from "../refusals/named-refusal";
 
@@ -92,18 +91,18 @@ interface Parsed {
   neutral?: NeutralCall;
 }
 
-function parse(bytes: Uint8Array): Parsed {
-  const { value: body, parts } = parseBody(decodeBody(bytes));
-  if (!isObject(body)) throw badRequest("The body must be a JSON object");
-  return { body, text: ObjectText.fromParts(parts) };
+function parse(bytes: Buffer): Parsed {
+  const read = ObjectText.read(bytes);
+  if (!read) throw badRequest("The body must be a JSON object");
+  return { body: read.value, text: read.text };
 }
 
-function unstored(bytes: Uint8Array, format: WireFormat): string {
+function unstored(bytes: Buffer, format: WireFormat): Buffer {
   const { text } = parse(bytes);
   text.set("store", false);
   // OpenAI takes metadata only for a completion that it stores.
   if (format.path === "/chat/completions") text.delete("metadata");
-  return text.toString();
+  return text.toBytes();
 }
 
 /** Where the earlier turns of a Responses call came from. */
@@ -136,7 +135,7 @@ export class CallRequest {
   constructor(
     readonly envelope: Envelope,
     readonly format: WireFormat,
-    private readonly bytes: Uint8Array,
+    private readonly bytes: Buffer,
     /** Set if kept turns have been put back into the body. */
     readonly restored: Restored | null = null,
   ) {
@@ -162,7 +161,7 @@ export class CallRequest {
   /** The same call under another id, which asks its provider to store nothing. */
   copy(id: string, at: Date): CallRequest {
     const isStored = this.body.store === true || this.features.includes("stored:store");
-    const bytes = isStored ? Buffer.from(unstored(this.bytes, this.format)) : this.bytes;
+    const bytes = isStored ? unstored(this.bytes, this.format) : this.bytes;
     return new CallRequest({ ...this.envelope, id, at, onSent: null }, this.format, bytes);
   }
 

@@ -16,7 +16,7 @@ export function estimateInputTokens(request: CallRequest, prompt: Prompt | null)
   const { texts, media, tokens } = inputOf(request);
   let bytes = Buffer.byteLength(prompt?.content ?? "");
   for (const text of texts) bytes += Buffer.byteLength(text);
-  for (const field of SCHEMA_FIELDS) bytes += request.text.raw(field)?.length ?? 0;
+  for (const field of SCHEMA_FIELDS) bytes += request.text.sizeOf(field);
   return (
     Math.ceil(bytes / BYTES_PER_TOKEN) + texts.length * TOKENS_PER_TEXT + media * TOKENS_PER_MEDIA + tokens
   );

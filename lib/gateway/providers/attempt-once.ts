@@ -4,6 +4,7 @@ import { retouched, Untranslatable } from "@/lib/formats/translation";
 import { emptySummary, type ReplySummary } from "@/lib/formats/wire-format";
 import { parseObject } from "@/lib/json/values";
 import { closedUsedConnection } from "@/lib/network/outbound";
+import { merged } from "@/lib/values/merged";
 import { type Attempt, planAttempt } from "../planning/attempt";
 import type { Plan } from "../planning/plan";
 import { Exchange } from "./exchange";
@@ -16,6 +17,7 @@ import {
   statusFailure,
   timedOut,
 } from "./failures";
+import type { Pieces } from "./pieces";
 import type { ReplyHead } from "./provider-request";
 import { StreamRelay } from "./relay-stream";
 import type { ReplySink } from "./reply-sink";
@@ -41,7 +43,7 @@ export interface AttemptResult {
   failure: ProviderFailure | null;
   headers: Record<string, string>;
   /** The whole of a buffered reply, or a stream's closing events. */
-  body: Buffer | string;
+  body: Pieces | string;
   /** These three are by `performance.now()`. */
   startedAt: number;
   firstTokenAt: number | null;
@@ -55,9 +57,9 @@ export interface Recipient {
   streamHeaders(attempt: Attempt): Record<string, string>;
 }
 
-function takeBuffered(result: AttemptResult, bytes: Buffer): void {
+function takeBuffered(result: AttemptResult, bytes: Pieces): void {
   const { format, translation, retouch, model } = result.attempt;
-  const text = bytes.toString();
+  const text = (format.withoutBulk?.(bytes.buffers) ?? bytes).toString();
   const reply = parseObject(text);
   const summary = reply && format.readReply(reply);
   if (!summary || (reply.error && !summary.answered)) {
@@ -95,7 +97,7 @@ function send(
     method: "POST",
     path: format.path + forwarded.query,
     headers: forwarded.headers,
-    body: (attempt.body ?? planAttempt(request, shared, model).body).toString(),
+    body: (attempt.body ?? planAttempt(request, shared, model).body).toBytes(),
   });
   attempt.body = null;
   request.keepOnlyBytes();
@@ -138,7 +140,7 @@ export async function attemptOnce(
         onFirstEvent: () => clearTimeout(firstByte),
         onStart() {
           result.started = true;
-          recipient?.sink.begin({ ...result.headers, ...recipient.streamHeaders(attempt) });
+          recipient?.sink.begin(merged(result.headers, recipient.streamHeaders(attempt)));
         },
         onFirstToken: () => (result.firstTokenAt = performance.now()),
       });

@@ -2,6 +2,7 @@ import type { Readable, Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { Dispatcher } from "undici";
 import type { ProviderRoute } from "../callers/provider-route";
+import { joined, Pieces } from "./pieces";
 import { addressed, type ProviderRequest, type ReplyHead } from "./provider-request";
 import { simulate } from "./simulate";
 
@@ -13,9 +14,6 @@ const DECODERS = new Map<string, () => Transform>([
 ]);
 
 export class ReplyTooLarge extends Error {}
-
-const joined = (chunks: Buffer[]): Buffer =>
-  chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
 
 /**
  * One HTTP call to a provider, which can be stopped at any point. It takes undici's callbacks itself,
@@ -63,7 +61,7 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
     });
   }
 
-  async readWhole(maxBytes: number, onChunk?: () => void): Promise<Buffer> {
+  async readWhole(maxBytes: number, onChunk?: () => void): Promise<Pieces> {
     const chunks: Buffer[] = [];
     let size = 0;
     await this.read((chunk) => {
@@ -72,7 +70,7 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
       if (size > maxBytes) throw new ReplyTooLarge();
       chunks.push(chunk);
     });
-    return joined(chunks);
+    return new Pieces(chunks);
   }
 
   pause(): void {

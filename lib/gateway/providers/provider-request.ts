@@ -10,7 +10,7 @@ export interface ProviderRequest {
   /** After the provider's base address, with any query. */
   path: string;
   headers: Record<string, string>;
-  body: string | null;
+  body: Buffer | null;
 }
 
 export interface ReplyHead {
@@ -34,9 +34,8 @@ export function addressed(
   if (apiKey) headers[format.keyHeader] = format.keyHeader === "authorization" ? `Bearer ${apiKey}` : apiKey;
   if (body === null || body.length < LARGE_BODY_LENGTH)
     return { origin, path: basePath + path, method, headers, body };
-  const bytes = Buffer.from(body);
-  headers["content-length"] = String(bytes.length);
+  headers["content-length"] = String(body.length);
   // The HTTP client would keep a buffer until the reply has ended. A stream lets go of it once it is written.
-  const stream = new PassThrough().end(bytes);
+  const stream = new PassThrough().end(body);
   return { origin, path: basePath + path, method, headers, body: stream };
 }

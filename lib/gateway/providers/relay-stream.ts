@@ -3,7 +3,7 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { isMarkedAsError, readProviderError } from "@/lib/formats/errors";
 import { type Retouch, retouched, type StreamEvent, type StreamTranslator } from "@/lib/formats/translation";
 import type { EventKind, ReplySummary, StreamFormat } from "@/lib/formats/wire-format";
-import { parseJson, parseObject } from "@/lib/json/values";
+import { type JsonObject, parseJson, parseObject } from "@/lib/json/values";
 import type { Attempt } from "../planning/attempt";
 import type { CallRequest } from "../planning/call-request";
 import { type Exchange, ReplyTooLarge } from "./exchange";
@@ -19,7 +19,8 @@ const COMMENT = ":\n\n";
 const formatEvent = ({ event, data }: StreamEvent): string =>
   `${event ? `event: ${event}\n` : ""}data: ${data.includes("\n") ? data.replaceAll("\n", "\ndata: ") : data}\n\n`;
 
-export const formatEvents = (events: StreamEvent[]): string => events.map(formatEvent).join("");
+export const formatEvents = (events: StreamEvent[]): string =>
+  events.reduce((text, event) => text + formatEvent(event), "");
 
 const isError = (text: string) => readProviderError(parseJson(text)).message !== null;
 
@@ -110,6 +111,10 @@ export class StreamRelay {
 
   private take(event: EventSourceMessage): void {
     if (this.closing || event.data === "") return;
+    // The first events tell the reply's id and model, so they are always parsed.
+    const skimmed = this.summary.outputLength > 0 && event.event !== "error" && this.format.skim(event.data);
+    if (skimmed) return this.pass(event, skimmed, this.read(skimmed));
+
     const { provider } = this.attempt.model;
     // Vertex AI sends its comments as data.
     if (event.data.startsWith(":")) return this.keepAlive();
@@ -134,6 +139,10 @@ export class StreamRelay {
     if (!hadOutput && this.summary.outputLength > 0) this.hooks.onFirstToken();
 
     if (this.retouch) event.data = retouched(this.retouch, data, event.data) ?? event.data;
+    this.pass(event, data, kind);
+  }
+
+  private pass(event: StreamEvent, data: JsonObject, kind: EventKind): void {
     if (kind === "closing") this.closing = event;
     if (this.translator) this.outgoing += formatEvents(this.translator.push(data));
     else if (kind === "ordinary" || (kind === "usage" && this.request.wantsUsageChunk))

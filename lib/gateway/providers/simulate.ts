@@ -59,7 +59,7 @@ async function* streamOf(
 }
 
 export async function simulate(request: ProviderRequest): Promise<SimulatedReply> {
-  const body = parseObject(request.body ?? "") ?? {};
+  const body = parseObject(request.body?.toString() ?? "") ?? {};
   const model = SIMULATED_MODELS.find(({ id }) => id === body.model);
   if (!model)
     return failure(

@@ -101,7 +101,7 @@ test("long numbers keep their digits, and the assignment key is not sent on", ()
     read('\ufeff {"assignment_key": 12345678901234567890, "input": "a", "user": 12345678901234567891}\t'),
   ).toEqual({
     path: "/responses",
-    body: '{"input":"a","user":12345678901234567891}',
+    body: '{"input": "a","user": 12345678901234567891}',
     endUser: "12345678901234567891",
     assignmentKey: "12345678901234567890",
   });

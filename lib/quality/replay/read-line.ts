@@ -8,8 +8,8 @@ import type { WireFormat } from "@/lib/formats/wire-format";
 import { CallRequest, ownEnvelope, scalarText } from "@/lib/gateway/planning/call-request";
 import { ApiError } from "@/lib/http/api-error";
 import { GatewayError, invalidRequest } from "@/lib/http/gateway-error";
-import { ObjectText } from "@/lib/json/object-text";
-import { BadJson, decodeBody, parseBody } from "@/lib/json/scan";
+import { ObjectText, type Spelt } from "@/lib/json/object-text";
+import { BadJson, decodeBody } from "@/lib/json/scan";
 import { isObject, type JsonObject, objectOf, stringOf } from "@/lib/json/values";
 import type { ReplayedCall } from "../content";
 import { formatByShape } from "./format-by-shape";
@@ -21,12 +21,6 @@ const EXAMPLE_MAX_TOKENS = 1024;
 const ENDPOINTS = [...FORMATS.values()].filter(({ entersTests }) => entersTests);
 /** Only the body is checked. The model will be each variant's own. */
 const ANY_ENVELOPE = ownEnvelope("", new Date(0), { model: "any" });
-
-/** An object beside its exact text, which is what is sent. */
-interface Spelt {
-  value: JsonObject;
-  text: ObjectText;
-}
 
 function inner({ value, text }: Spelt, field: string): Spelt {
   const found = value[field];
@@ -63,7 +57,7 @@ function questionOf({ value, text: example }: Spelt): ObjectText {
     message.delete("weight");
     return item.startsWith("{") ? message.toString() : item;
   };
-  return text.setItems("messages", text.items("messages").slice(0, asked).map(withoutWeight));
+  return text.setRaw("messages", `[${text.items("messages").slice(0, asked).map(withoutWeight).join(",")}]`);
 }
 
 function requestIn(line: Spelt): [WireFormat, ObjectText] {
@@ -96,8 +90,8 @@ function takeAssignmentKey({ value: { assignment_key: given }, text }: Spelt): s
 
 function parseLine(source: string): Spelt {
   try {
-    const { value, parts } = parseBody(source);
-    if (isObject(value)) return { value, text: ObjectText.fromParts(parts) };
+    const line = ObjectText.read(Buffer.from(source));
+    if (line) return line;
     throw new BadJson("This is not a JSON object");
   } catch (error) {
     if (!(error instanceof BadJson) || /^\{.*\}$/s.test(source)) throw error;

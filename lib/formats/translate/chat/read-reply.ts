@@ -1,4 +1,5 @@
 import { type JsonObject, objectOf, objectsOf, stringOf } from "@/lib/json/values";
+import { merged } from "@/lib/values/merged";
 import { stopOf } from "../../stop-reasons";
 import { Untranslatable } from "../../translation";
 import type { CallBlock, NeutralReply, ReplyReader } from "../neutral-reply";
@@ -17,8 +18,8 @@ export class ChatReplyReader implements ReplyReader {
     const [choice] = objectsOf(completion.choices);
     if (!choice) throw new Untranslatable("it has no choices");
     const message = objectOf(choice.message);
-    const tool_calls = objectsOf(message.tool_calls).map((call, index) => ({ ...call, index }));
-    this.event({ ...completion, choices: [{ ...choice, delta: { ...message, tool_calls } }] });
+    const tool_calls = objectsOf(message.tool_calls).map((call, index) => merged(call, { index }));
+    this.event({ ...completion, choices: [merged(choice, { delta: merged(message, { tool_calls }) })] });
   }
 
   event(chunk: JsonObject): void {

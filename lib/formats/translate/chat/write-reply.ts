@@ -1,4 +1,5 @@
 import type { JsonObject } from "@/lib/json/values";
+import { merged } from "@/lib/values/merged";
 import type { Stop } from "../../stop-reasons";
 import type { StreamEvent } from "../../translation";
 import type { Usage } from "../../usage";
@@ -53,19 +54,25 @@ export const choicesHeading = ({ id, model, context }: NeutralReply, object: str
 
 /** Writes the chunks of a stream of choices. */
 export class Chunks {
-  constructor(
-    private readonly heading: JsonObject,
-    private readonly withUsage: boolean | undefined,
-  ) {}
+  /** What every chunk begins with, which is most of its text and so is written only once. */
+  private readonly start: string;
 
-  of(fields: JsonObject, finish_reason: string | null = null): StreamEvent {
-    const choices = [{ index: 0, ...fields, logprobs: null, finish_reason }];
-    return { data: JSON.stringify({ ...this.heading, choices, usage: this.withUsage ? null : undefined }) };
+  constructor(
+    heading: JsonObject,
+    private readonly withUsage: boolean | undefined,
+  ) {
+    this.start = `${JSON.stringify(heading).slice(0, -1)},"choices":[`;
+  }
+
+  of(name: "delta" | "text", value: unknown, finishReason?: string): StreamEvent {
+    const end = `"logprobs":null,"finish_reason":${finishReason ? `"${finishReason}"` : "null"}}]`;
+    const usage = this.withUsage ? ',"usage":null' : "";
+    return { data: `${this.start}{"index":0,"${name}":${JSON.stringify(value)},${end}${usage}}` };
   }
 
   closing(usage: Usage | null): StreamEvent[] {
     const counts = this.withUsage &&
-      usage && { data: JSON.stringify({ ...this.heading, choices: [], usage: chatUsage(usage) }) };
+      usage && { data: `${this.start}],"usage":${JSON.stringify(chatUsage(usage))}}` };
     return [...(counts ? [counts] : []), { data: "[DONE]" }];
   }
 }
@@ -90,11 +97,10 @@ export class ChatReplyWriter implements ReplyWriter {
       reasoning_details: this.details(),
       tool_calls: calls.length > 0 ? calls : undefined,
     };
-    return {
-      ...choicesHeading(this.reply, "chat.completion"),
+    return merged(choicesHeading(this.reply, "chat.completion"), {
       choices: [{ index: 0, message, logprobs: null, finish_reason: FINISH_REASONS[stop] }],
       usage: chatUsage(usage),
-    };
+    });
   }
 
   begin = (): StreamEvent[] => this.delta({ role: "assistant", content: "" });
@@ -116,7 +122,7 @@ export class ChatReplyWriter implements ReplyWriter {
   end(usage: Usage | null): StreamEvent[] {
     // All in one delta, since clients overwrite a field that they do not know.
     const delta = { reasoning_details: this.details() };
-    return [this.stream.of({ delta }, FINISH_REASONS[this.reply.stop]), ...this.stream.closing(usage)];
+    return [this.stream.of("delta", delta, FINISH_REASONS[this.reply.stop]), ...this.stream.closing(usage)];
   }
 
   /** Sealed reasoning, in the field that OpenRouter made common. It is of use only in a tool loop. */
@@ -137,6 +143,6 @@ export class ChatReplyWriter implements ReplyWriter {
   }
 
   private delta(delta: JsonObject): StreamEvent[] {
-    return [this.stream.of({ delta })];
+    return [this.stream.of("delta", delta)];
   }
 }

@@ -1,5 +1,5 @@
 import { parseArguments } from "@/lib/json/exact-json";
-import { BadJson, topLevelParts } from "@/lib/json/scan";
+import { BadJson, outlineOf } from "@/lib/json/scan";
 import type { JsonObject } from "@/lib/json/values";
 import type { CallPart, Part, Turn } from "../neutral-call";
 
@@ -25,7 +25,7 @@ function inputOf({ input }: CallPart): JsonObject {
   if (typeof input !== "string") return input;
   try {
     // This is JSON inside a string, so the gateway's limits on nesting and size have not seen it.
-    topLevelParts(input);
+    outlineOf(input);
   } catch (error) {
     if (error instanceof BadJson) return { invalid_json: input };
     throw error;

@@ -1,5 +1,6 @@
 import { parseArguments } from "@/lib/json/exact-json";
 import type { JsonObject } from "@/lib/json/values";
+import { merged } from "@/lib/values/merged";
 import type { Stop } from "../../stop-reasons";
 import { type StreamEvent, Untranslatable } from "../../translation";
 import type { Usage } from "../../usage";
@@ -50,7 +51,7 @@ export class MessagesReplyWriter implements ReplyWriter {
       if (block.type !== "reasoning") return { type: "text", text: block.text };
       return { type: "thinking", thinking: block.text, signature: block.mark ?? "" };
     });
-    return { ...this.heading(), content, ...this.stopFields(), usage: messagesUsage(usage) };
+    return merged(this.heading(), { content, ...this.stopFields(), usage: messagesUsage(usage) });
   }
 
   begin(): StreamEvent[] {

@@ -1,4 +1,5 @@
 import type { JsonObject } from "@/lib/json/values";
+import { merged } from "@/lib/values/merged";
 import type { StreamEvent } from "../../translation";
 import type { Usage } from "../../usage";
 import { ownId } from "../identifiers";
@@ -51,6 +52,7 @@ const responsesUsage = (usage: Usage | null) =>
 export class ResponsesReplyWriter implements ReplyWriter {
   readonly ownId: string;
   private sequence = 0;
+  private readonly itemIds: string[] = [];
   /** The open block's part has been announced. */
   private hasPart = false;
 
@@ -90,7 +92,10 @@ export class ResponsesReplyWriter implements ReplyWriter {
   add(block: Block, index: number, delta: string): StreamEvent[] {
     const opening = this.hasPart ? [] : this.partEvent("added", block, index, "");
     this.hasPart = true;
-    return [...opening, this.event(`${kindOf(block).event}.delta`, { ...this.place(block, index), delta })];
+    return [
+      ...opening,
+      this.event(`${kindOf(block).event}.delta`, merged(this.place(block, index), { delta })),
+    ];
   }
 
   close(block: Block, output_index: number): StreamEvent[] {
@@ -128,7 +133,7 @@ export class ResponsesReplyWriter implements ReplyWriter {
   }
 
   private idOf(block: Block, index: number): string {
-    return ownId(kindOf(block).prefix, this.reply.context.requestId, index);
+    return (this.itemIds[index] ??= ownId(kindOf(block).prefix, this.reply.context.requestId, index));
   }
 
   private item(block: Block, index: number, isDone: boolean): JsonObject {
@@ -153,9 +158,10 @@ export class ResponsesReplyWriter implements ReplyWriter {
   private place(block: Block, output_index: number): JsonObject {
     const place = { item_id: this.idOf(block, output_index), output_index };
     if (block.type === "call") return place;
-    return block.type === "reasoning"
-      ? { ...place, summary_index: 0 }
-      : { ...place, content_index: 0, logprobs: [] };
+    return merged(
+      place,
+      block.type === "reasoning" ? { summary_index: 0 } : { content_index: 0, logprobs: [] },
+    );
   }
 
   private partEvent(step: "added" | "done", block: Block, index: number, text: string): StreamEvent[] {

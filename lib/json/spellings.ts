@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { groupBy } from "@/lib/values/group-by";
+import { written } from "./byte-text";
+import { closingQuote } from "./scan";
+import { isObject } from "./values";
+
+/** A shorter string is quicker to write than to look up. */
+const MIN_LENGTH = 200;
+/** Bounds the comparisons for one look-up. */
+const MAX_OF_ONE_LENGTH = 8;
+const STAND_IN = randomUUID();
+
+/** A value, and the bytes of the JSON from which it was parsed. */
+export type Source = [value: unknown, bytes: string];
+
+/** Adds every name and string in the order of the text. False if that order is lost, as it is for names that are numbers. */
+function collect(value: unknown, strings: string[]): boolean {
+  if (typeof value === "string") strings.push(value);
+  else if (Array.isArray(value)) return value.every((item) => collect(item, strings));
+  else if (isObject(value))
+    for (const name in value) {
+      strings.push(name);
+      if (name.charAt(0) <= "9" && /^\d+$/.test(name)) return false;
+      if (!collect(value[name], strings)) return false;
+    }
+  return true;
+}
+
+/** Each long string beside its spelling. None if the two cannot be paired for certain. */
+function longStrings([value, bytes]: Source): [text: string, spelling: string][] {
+  const strings: string[] = [];
+  if (bytes.length < MIN_LENGTH || !collect(value, strings)) return [];
+  const pairs: [string, string][] = [];
+  let end = 0;
+  for (const text of strings) {
+    const start = bytes.indexOf('"', end);
+    end = closingQuote(bytes, start) + 1;
+    if (text.length >= MIN_LENGTH) pairs.push([text, bytes.slice(start, end)]);
+  }
+  // Strings are left over where a name is repeated, since the parser keeps only one of its values.
+  return bytes.includes('"', end) ? [] : pairs;
+}
+
+/**
+ * Writes JSON, and copies each long string that came in a body as it was spelt there. A translated
+ * call is mostly such strings, and escaping and encoding them anew would be a third of its work.
+ */
+export class Spellings {
+  /** By their length, since hashing a string takes as long as encoding it. */
+  private known: Map<number, [text: string, spelling: string][]> | undefined;
+
+  /** `sources` is called only once a long string is met. */
+  constructor(private readonly sources: () => Source[]) {}
+
+  /** The value's JSON, as bytes. */
+  write(value: unknown): string {
+    const copied: string[] = [];
+    const bytes = written(this.withStandIns(value, copied));
+    if (copied.length === 0) return bytes;
+    return bytes.split(`"${STAND_IN}"`).reduce((all, piece, index) => all + copied[index - 1] + piece);
+  }
+
+  private withStandIns(value: unknown, copied: string[]): unknown {
+    if (typeof value === "string") {
+      const spelling = value.length >= MIN_LENGTH && this.spellingOf(value);
+      if (spelling) copied.push(spelling);
+      return spelling ? STAND_IN : value;
+    }
+    if (Array.isArray(value)) return value.map((item) => this.withStandIns(item, copied));
+    if (!isObject(value)) return value;
+    let result = value;
+    for (const name in value) {
+      const before = copied.length;
+      const inner = this.withStandIns(value[name], copied);
+      if (copied.length === before) continue;
+      if (result === value) result = { ...value };
+      result[name] = inner;
+    }
+    return result;
+  }
+
+  private spellingOf(text: string): string | undefined {
+    this.known ??= groupBy(this.sources().flatMap(longStrings), ([{ length }]) => length);
+    return this.known
+      .get(text.length)
+      ?.slice(0, MAX_OF_ONE_LENGTH)
+      .find(([known]) => known === text)?.[1];
+  }
+}
