@@ -36,7 +36,7 @@ export async function runRound(
     stolenMicroseconds(),
     performance.now(),
   ];
-  const latencies = [];
+  const [latencies, indexes] = [[], []];
   const memory = [residentMegabytes(target.pid)];
   const sampling = setInterval(() => memory.push(residentMegabytes(target.pid)), 500);
   const stopBeside = target.beside?.();
@@ -52,6 +52,7 @@ export async function runRound(
       const sent = performance.now();
       await call(client, target, index, body, pathOf(index));
       latencies.push(performance.now() - sent);
+      indexes.push(index);
     } while (performance.now() < start + 1000 * seconds);
     if (!open) client.close();
   }).finally(() => clearInterval(sampling));
@@ -68,6 +69,7 @@ export async function runRound(
     megabytes: Math.max(...memory),
     memory,
     latencies,
+    indexes,
   };
   await target.afterRound?.();
   await target.checkRows?.(since, latencies.length);

@@ -51,7 +51,7 @@ async function timeShapes(title, shapes, { keyCount = KEYS, ...rounds }) {
 export const sideBySide = ({ quick }) =>
   quick
     ? timeShapes("Side by side", MAIN_SHAPES.slice(0, 2), { keyCount: 100, warmUp: 3, seconds: 3, rounds: 1 })
-    : timeShapes("Side by side", MAIN_SHAPES, { warmUp: 2, seconds: 4, rounds: 3 });
+    : timeShapes("Side by side", MAIN_SHAPES, { warmUp: 2, seconds: 8, rounds: 3 });
 
 export const formats = () => timeShapes("Other formats", FORMAT_SHAPES, { warmUp: 3, seconds: 3, rounds: 1 });
 
