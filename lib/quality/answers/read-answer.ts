@@ -2,6 +2,7 @@
 import { createParser } from "eventsource-parser";
 import { DEFAULT_RULES } from "@/lib/formats/model-rules";
 import { codecOf } from "@/lib/formats/translate";
+import { edited } from "@/lib/formats/translate/draft";
 import { offeredName } from "@/lib/formats/translate/identifiers";
 import { Maker } from "@/lib/formats/translate/marks";
 import { NeutralReply, type ReplyContext, textOf } from "@/lib/formats/translate/neutral-reply";
@@ -22,9 +23,9 @@ const AS_IT_IS: ReplyContext = {
   rules: DEFAULT_RULES,
 };
 
-function eventsIn(text: string): JsonObject[] {
+function eventsIn({ stream }: WireFormat, text: string): JsonObject[] {
   const events: (JsonObject | null)[] = [];
-  createParser({ onEvent: ({ data }) => events.push(parseObject(data)) }).feed(text);
+  createParser({ onEvent: ({ data }) => events.push(stream?.skim(data) ?? parseObject(data)) }).feed(text);
   return events.filter((event) => event !== null);
 }
 
@@ -44,18 +45,19 @@ function withFunctionCalls(message: unknown): unknown {
 
 function narrowed(part: JsonObject): JsonObject {
   if (!part.choices) return part;
-  const choices = firstChoiceOf(part).map((choice) => ({
-    ...choice,
-    message: withFunctionCalls(choice.message),
-    delta: withFunctionCalls(choice.delta),
-  }));
+  const choices = firstChoiceOf(part).map((choice) =>
+    edited(choice, {
+      message: withFunctionCalls(choice.message),
+      delta: withFunctionCalls(choice.delta),
+    }),
+  );
   return { ...part, choices };
 }
 
 /** Of several choices, only the first is read. Null if the reply cannot be read. */
 export function readAnswer(format: WireFormat, text: string, streamed: boolean): Answer | null {
   const whole = streamed ? null : parseExact(text);
-  const parts = streamed ? eventsIn(text) : whole ? [whole] : [];
+  const parts = streamed ? eventsIn(format, text) : whole ? [whole] : [];
   if (parts.length === 0) return null;
   const { Reader } = codecOf(format);
   // Completions is the one format that no provider's reply is translated from.

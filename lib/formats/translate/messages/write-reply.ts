@@ -14,6 +14,14 @@ import {
   typedEvent,
 } from "../neutral-reply";
 
+/** Deltas are most of a stream, so they are put together from text. */
+const DELTA_STARTS: Record<Block["type"], string> = {
+  text: '"type":"text_delta","text"',
+  refusal: '"type":"text_delta","text"',
+  reasoning: '"type":"thinking_delta","thinking"',
+  call: '"type":"input_json_delta","partial_json"',
+};
+
 const STOP_REASONS: Record<Stop, string> = {
   end: "end_turn",
   stop_sequence: "stop_sequence",
@@ -79,10 +87,9 @@ export class MessagesReplyWriter implements ReplyWriter {
   }
 
   add(block: Block, index: number, text: string): StreamEvent[] {
-    const words =
-      block.type === "reasoning" ? { type: "thinking_delta", thinking: text } : { type: "text_delta", text };
-    const delta = block.type === "call" ? { type: "input_json_delta", partial_json: text } : words;
-    return [typedEvent("content_block_delta", { index, delta })];
+    const event = "content_block_delta";
+    const delta = `{${DELTA_STARTS[block.type]}:${JSON.stringify(text)}}`;
+    return [{ event, data: `{"type":"${event}","index":${index},"delta":${delta}}` }];
   }
 
   close(block: Block, index: number): StreamEvent[] {

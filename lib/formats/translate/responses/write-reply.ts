@@ -53,8 +53,8 @@ export class ResponsesReplyWriter implements ReplyWriter {
   readonly ownId: string;
   private sequence = 0;
   private readonly itemIds: string[] = [];
-  /** The open block's part has been announced. */
-  private hasPart = false;
+  /** The fields that each delta of the open block repeats, as text. Null until its part has been announced. */
+  private deltaFields: string | null = null;
 
   constructor(private readonly reply: NeutralReply) {
     this.ownId = ownId("resp", reply.context.requestId);
@@ -85,23 +85,22 @@ export class ResponsesReplyWriter implements ReplyWriter {
   }
 
   open(block: Block, output_index: number): StreamEvent[] {
-    this.hasPart = false;
+    this.deltaFields = null;
     return [this.event("output_item.added", { output_index, item: this.item(block, output_index, false) })];
   }
 
   add(block: Block, index: number, delta: string): StreamEvent[] {
-    const opening = this.hasPart ? [] : this.partEvent("added", block, index, "");
-    this.hasPart = true;
-    return [
-      ...opening,
-      this.event(`${kindOf(block).event}.delta`, merged(this.place(block, index), { delta })),
-    ];
+    const opening = this.deltaFields ? [] : this.partEvent("added", block, index, "");
+    this.deltaFields ??= JSON.stringify(this.place(block, index)).slice(1, -1);
+    const event = `response.${kindOf(block).event}.delta`;
+    const data = `{"type":"${event}","sequence_number":${this.sequence++},${this.deltaFields},"delta":${JSON.stringify(delta)}}`;
+    return [...opening, { event, data }];
   }
 
   close(block: Block, output_index: number): StreamEvent[] {
     const { event, field } = kindOf(block);
     const name = block.type === "call" ? calledName(block) : undefined;
-    const events = this.hasPart
+    const events = this.deltaFields
       ? [
           this.event(`${event}.done`, { ...this.place(block, output_index), name, [field]: block.text }),
           ...this.partEvent("done", block, output_index, block.text),
