@@ -178,7 +178,7 @@ test.each(["gpt", "small"])("a large integer keeps its digits on the way to %s",
     variants: twoVariants("gpt", { model: "spare", config_override: { top_p: 0.5 } }),
   });
   await app.post("/chat/completions", `{"model":"${model}","messages":[],"seed": 1234567890123456789}`);
-  expect(provider.calls[0].text).toContain('"seed":1234567890123456789');
+  expect(provider.calls[0].text).toContain('"seed": 1234567890123456789');
 });
 
 test.each([
