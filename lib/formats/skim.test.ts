@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -91,6 +93,12 @@ const STREAMS = {
 
 const texts = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom('"', "\\", "\n", '"},"usage":{"a":"'));
 
+function heapInUse() {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  return process.memoryUsage().heapUsed;
+}
+
 describe.each(Object.entries(STREAMS))("%s", (path, { attempt, opening, plain, others }) => {
   const format = FORMATS.get(path).stream;
 
@@ -112,6 +120,18 @@ describe.each(Object.entries(STREAMS))("%s", (path, { attempt, opening, plain, o
       }),
       { seed: 1, numRuns: 100 },
     );
+  });
+
+  test("a skimmed piece of the answer does not keep the rest of the provider's text in memory", () => {
+    const json = JSON.stringify(plain("several words in one event")[0]);
+    const before = heapInUse();
+    const kept = Array.from({ length: 200 }, () => {
+      const received = Buffer.from(json + " ".repeat(100_000)).toString();
+      const { delta, choices } = format.skim(received.slice(0, json.length));
+      return delta ?? choices;
+    });
+    expect(heapInUse() - before).toBeLessThan(5e6);
+    expect(kept).toHaveLength(200);
   });
 
   test("a damaged event is skimmed only if it is still JSON", () => {

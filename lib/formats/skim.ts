@@ -34,8 +34,17 @@ const RESPONSES = new RegExp(
 );
 
 const match = (pattern: RegExp, text: string) => (text.length > MAX_LENGTH ? null : pattern.exec(text));
+
+/**
+ * V8 copies a slice up to this length. A longer one points into the text that it was cut from, so a translation,
+ * which keeps the answer so far, would keep the provider's whole stream in memory. The parser always copies.
+ */
+const LONGEST_COPIED_SLICE = 12;
+
 const unquoted = (spelt = '""') =>
-  spelt.includes("\\") ? (JSON.parse(spelt) as string) : spelt.slice(1, -1);
+  spelt.length - 2 > LONGEST_COPIED_SLICE || spelt.includes("\\")
+    ? (JSON.parse(spelt) as string)
+    : spelt.slice(1, -1);
 
 export function skimChatChunk(text: string): JsonObject | null {
   const found = match(CHAT, text);
