@@ -84,6 +84,17 @@ test("a finder that has read other texts, with more states than it has shortcuts
   );
 });
 
+test.each([
+  ["straße", "STRASSE", "STRAẞE"],
+  ["gizli kayıt", "GİZLİ KAYIT", "Gizli Kayıt"],
+  ["λόγος", "ΛΌΓΟΣ", "λόγοσ"],
+  ["секрет", "СЕКРЕТ", "Секрет"],
+  ["𐐨𐐩", "𐐀𐐁", "𐐀𐐩"],
+])("%s, %s and %s each block the others", async (...spellings) => {
+  for (const phrase of spellings)
+    for (const text of spellings) expect([text, await blocks([phrase], saying(text))]).toEqual([text, true]);
+});
+
 const SECRET = "top secret";
 test.each([
   ["a message that claims to be a file", { messages: [{ role: "user", type: "file", content: SECRET }] }],

@@ -4,14 +4,17 @@ const SPACE = 0x20;
 const ROOT = 0;
 const FOUND = -1;
 
-/** Upper case, since it joins what lower case keeps apart, such as ß and ss. */
-const comparable = (text: string): string => text.normalize("NFKC").toUpperCase();
+/**
+ * Upper case, since it joins what lower case keeps apart, such as ß and ss. Turkish has a capital of its own
+ * for i, and German one for ß, which `toUpperCase` does not give.
+ */
+const upperCase = (text: string): string => text.toUpperCase().replaceAll("İ", "I").replaceAll("ẞ", "SS");
 
-/** Stands for half of a pair, and for a character whose upper case is longer than it is. */
+/** Stands for a code that has no single code as its upper case: half of a surrogate pair, or a letter such as ß. */
 const IRREGULAR = 0;
 
 function foldedCode(code: number): number {
-  const upper = String.fromCharCode(code).toUpperCase();
+  const upper = upperCase(String.fromCharCode(code));
   if (upper.length > 1 || (code >= 0xd800 && code <= 0xdfff)) return IRREGULAR;
   return upper.trim() === "" ? SPACE : upper.charCodeAt(0);
 }
@@ -22,7 +25,7 @@ const foldedCodes = () => (allFolded ??= new Uint16Array(0x10000).map((_, code) 
 
 let scratch = Buffer.alloc(0);
 
-/** A text as UTF-16, until the next call. Reading this takes half as long as `charCodeAt` does. */
+/** A text as UTF-16, in memory that the next call overwrites. Reading this takes half as long as `charCodeAt` does. */
 function bytesOf(text: string): DataView {
   if (scratch.length < 2 * text.length) scratch = Buffer.alloc(2 * text.length);
   return new DataView(scratch.buffer, scratch.byteOffset, scratch.write(text, "utf16le"));
@@ -59,7 +62,7 @@ export class PhraseFinder {
 
   constructor(given: string[]) {
     const phrases = given.map((phrase) =>
-      comparable(phrase).replace(/\s+/g, " ").slice(0, MAX_PHRASE_LENGTH),
+      upperCase(phrase.normalize("NFKC")).replace(/\s+/g, " ").slice(0, MAX_PHRASE_LENGTH),
     );
     const size = 1 + sumOf(phrases, ({ length }) => length);
     this.parent = new Int32Array(size);
@@ -97,8 +100,11 @@ export class PhraseFinder {
   }
 
   /**
-   * Each look-up has to wait for the one before it, so the two halves of a text are read side by side, in little more
-   * than the time of one. The second starts from the root. Where the first, read on, comes to the root, the two agree.
+   * Gives the state after the text, or `FOUND`. Each look-up has to wait for the one before it, so the processor can
+   * read the two halves of a text side by side in little more than the time of one.
+   *
+   * The second half starts from the root, and so misses a phrase that lies across the middle. The first therefore reads
+   * on past the middle until it is at the root too. From there on, it would take the same steps as the second did.
    */
   private read(from: number, text: string): number {
     const { shortcuts, rows, columnOf } = this;
@@ -142,9 +148,9 @@ export class PhraseFinder {
   }
 
   private readIrregular(from: number, text: string, at: number): number {
-    // A pair is read at its first half.
+    // A surrogate pair is read whole at its first half, so its second half is passed over.
     if ((text.codePointAt(at - 1) ?? 0) > 0xffff) return from;
-    const upper = String.fromCodePoint(text.codePointAt(at) ?? 0).toUpperCase();
+    const upper = upperCase(String.fromCodePoint(text.codePointAt(at) ?? 0));
     let state = from;
     for (let index = 0; index < upper.length && state !== FOUND; index++)
       state = this.follow(state, upper.charCodeAt(index));
