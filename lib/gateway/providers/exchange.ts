@@ -13,6 +13,8 @@ const DECODERS = new Map<string, () => Transform>([
   ["br", createBrotliDecompress],
 ]);
 
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+
 export class ReplyTooLarge extends Error {}
 
 /**
@@ -29,6 +31,8 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
   private source: Readable | null = null;
   /** What the reader has not been given yet. */
   private readonly unread: Buffer[] = [];
+  /** How many bytes of a byte-order mark the body has begun with. Null once anything else has come. */
+  private markBytes: number | null = 0;
   private onHead: ((head: ReplyHead) => void) | null = null;
   private onChunk: ((chunk: Buffer) => void) | null = null;
   private onEnd: (() => void) | null = null;
@@ -128,7 +132,17 @@ export class Exchange<Reason extends string = string> implements Dispatcher.Disp
 
   private take(chunk: Buffer): void {
     if (this.failure) return;
-    if (this.unread.push(chunk) === 1 && this.onChunk) queueMicrotask(() => this.handOver());
+    if (this.unread.push(this.withoutMark(chunk)) === 1 && this.onChunk)
+      queueMicrotask(() => this.handOver());
+  }
+
+  /** Some servers begin a body with a byte-order mark, which would spoil its JSON or its first event. */
+  private withoutMark(chunk: Buffer): Buffer {
+    if (this.markBytes === null) return chunk;
+    let at = 0;
+    while (at < chunk.length && chunk[at] === BYTE_ORDER_MARK[this.markBytes + at]) at++;
+    this.markBytes = at === chunk.length ? this.markBytes + at : null;
+    return at === 0 ? chunk : chunk.subarray(at);
   }
 
   private handOver(): void {
