@@ -9,13 +9,13 @@ function refusePrompt(): never {
 const VECTOR_NAME = Buffer.from('"embedding":');
 const NO_VECTOR = Buffer.from("0");
 /** The start of a list of numbers or of a base64 string. */
-const OPENING = /^\s*(?:"|\[\s*[-\d])/;
+const OPENING = /^\s*(?:"|\[\s*-?\d)/;
 /** More than the white space that any server puts before a vector's first number. */
 const OPENING_BYTES = 32;
 
 /**
- * The vectors are nearly all of a reply, and nothing in them is measured. One whose start is cut in two
- * by the end of a piece is left in.
+ * Puts a 0 in place of each vector. The vectors are nearly all of a reply, and nothing in them is measured.
+ * One whose start is cut in two by the end of a piece is left in.
  */
 function withoutVectors(pieces: Buffer[]): Buffer {
   const kept: Buffer[] = [];

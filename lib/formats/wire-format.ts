@@ -72,7 +72,10 @@ export interface WireFormat {
   checkPrompt?(body: JsonObject, prompt: string): void;
   /** Edits `text`, which spells `body`. */
   injectPrompt(text: ObjectText, body: JsonObject, prompt: string, mode: PromptMode): void;
-  /** Shortens a reply to what `readReply` needs. Only for a reply that always passes through as it came. */
+  /**
+   * Shortens a reply to what `readReply` needs. Only for a format whose replies always pass through as they came.
+   * It may spoil an unusual reply, so one that does not read as an answer afterwards is parsed whole.
+   */
   withoutBulk?(pieces: Buffer[]): Buffer;
   /** Null if this is no answer. */
   readReply(reply: JsonObject): ReplySummary | null;

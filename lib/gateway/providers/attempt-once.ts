@@ -1,7 +1,7 @@
 import type { Dispatcher } from "undici";
 import type { Outcome } from "@/lib/call-rows/schema";
 import { retouched, Untranslatable } from "@/lib/formats/translation";
-import { emptySummary, type ReplySummary } from "@/lib/formats/wire-format";
+import { emptySummary, type ReplySummary, type WireFormat } from "@/lib/formats/wire-format";
 import { parseObject } from "@/lib/json/values";
 import { closedUsedConnection } from "@/lib/network/outbound";
 import { merged } from "@/lib/values/merged";
@@ -57,9 +57,21 @@ export interface Recipient {
   streamHeaders(attempt: Attempt): Record<string, string>;
 }
 
+/** Measures a reply without parsing most of it. Null unless its format can do that and the reply is plainly an answer. */
+function measureShortened(format: WireFormat, { buffers }: Pieces): ReplySummary | null {
+  const reply = format.withoutBulk && parseObject(format.withoutBulk(buffers).toString());
+  return reply && !reply.error ? format.readReply(reply) : null;
+}
+
 function takeBuffered(result: AttemptResult, bytes: Pieces): void {
   const { format, translation, retouch, model } = result.attempt;
-  const text = (format.withoutBulk?.(bytes.buffers) ?? bytes).toString();
+  const measured = measureShortened(format, bytes);
+  if (measured) {
+    result.summary = measured;
+    result.body = bytes;
+    return;
+  }
+  const text = bytes.toString();
   const reply = parseObject(text);
   const summary = reply && format.readReply(reply);
   if (!summary || (reply.error && !summary.answered)) {
