@@ -20,7 +20,7 @@ export class ObjectText {
   private constructor(
     /** Each name and value, with the colon between them, as bytes. */
     private readonly members: Map<string, string>,
-    /** False if no number that it began with has too many digits for a double. */
+    /** Whether the text that was read had a number with more digits than a double keeps. Edits do not count. */
     readonly mayHaveLongNumbers: boolean,
   ) {}
 
@@ -70,7 +70,7 @@ export class ObjectText {
     return this.itemBytes(name).map(asText);
   }
 
-  /** For writing parts of `value`, which this text spells, into another. */
+  /** Lets another object copy this one's long strings as they were sent. `value` is what this text parses to. */
   spellingsOf(value: JsonObject): Spellings {
     return new Spellings(() =>
       [...this.members.keys()].map((name) => [value[name], this.bytesOf(name) ?? ""]),

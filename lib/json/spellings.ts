@@ -8,12 +8,16 @@ import { isObject } from "./values";
 const MIN_LENGTH = 200;
 /** Bounds the comparisons for one look-up. */
 const MAX_OF_ONE_LENGTH = 8;
+/** Holds a long string's place while the rest is written. It is random, so that no string of a caller's can be it. */
 const STAND_IN = randomUUID();
 
 /** A value, and the bytes of the JSON from which it was parsed. */
 export type Source = [value: unknown, bytes: string];
 
-/** Adds every name and string in the order of the text. False if that order is lost, as it is for names that are numbers. */
+/**
+ * Adds every name and string of a value to `strings`, in the order in which its JSON had them. False if that order
+ * is not known, since JavaScript moves names that are numbers to the front of their object.
+ */
 function collect(value: unknown, strings: string[]): boolean {
   if (typeof value === "string") strings.push(value);
   else if (Array.isArray(value)) return value.every((item) => collect(item, strings));
@@ -26,7 +30,10 @@ function collect(value: unknown, strings: string[]): boolean {
   return true;
 }
 
-/** Each long string beside its spelling. None if the two cannot be paired for certain. */
+/**
+ * Each long string of the value beside its spelling, which is its JSON in the bytes. They are matched by their order,
+ * so the value must not have been changed since it was parsed. Empty if the order is in doubt.
+ */
 function longStrings([value, bytes]: Source): [text: string, spelling: string][] {
   const strings: string[] = [];
   if (bytes.length < MIN_LENGTH || !collect(value, strings)) return [];

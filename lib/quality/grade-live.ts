@@ -16,7 +16,7 @@ export interface LiveCall {
   prompt: () => Prompt | null;
 }
 
-/** What a call gives that is neither drawn for the judge nor a candidate for a sample. Null if it was not checked. */
+/** The result of the answer's check alone, with nothing for the judge or the samples. Null if it was not checked. */
 export function gradeCheck(
   variant_name: string,
   unit_digest: string,

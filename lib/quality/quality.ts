@@ -114,12 +114,12 @@ export class Quality {
     this.underWay.add(tracked);
   }
 
-  /** The calls that end in one turn of the event loop share this. */
+  /** Resolves in the next turn of the event loop. All calls that end in this turn share one promise. */
   private nextTurn(): Promise<void> {
     return (this.turn ??= new Promise(setImmediate).then(() => void (this.turn = null)));
   }
 
-  /** Most checked calls need no more than this. It is given nothing of the call, which is freed while the check waits. */
+  /** For a call whose answer is only checked. It does not take the call, so that can be freed while the check waits. */
   private async storeCheck(
     ref: TestRef,
     variantName: string,

@@ -14,7 +14,7 @@ BEGIN
     ON CONFLICT ON CONSTRAINT unit_scores_pkey DO UPDATE SET k = u.k + excluded.k, c = u.c + excluded.c, x = u.x + excluded.x
     RETURNING u.*
   ), moves AS (
-    -- Most units are alike in most metrics, so the arithmetic below is done once for all that are.
+    -- Many units have the same k, c and x. They are counted together, so the arithmetic below is done once for them all.
     SELECT sum(sign) AS units, variant_name, metric, k, c, x FROM (
       SELECT -1 AS sign, variant_name, metric, s.k - a.k AS k, s.c - a.c AS c, s.x - a.x AS x
       FROM stored s JOIN added a USING (unit_digest, variant_name, metric) WHERE s.k > a.k

@@ -14,6 +14,7 @@ export class Draft {
     values: JsonObject,
     private readonly text: ObjectText | null,
   ) {
+    // A copy that is cheap to add fields to.
     this.values = merged(values, {});
     this.changed = new Set(text ? [] : Object.keys(values));
   }

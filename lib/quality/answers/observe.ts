@@ -22,7 +22,10 @@ const FAILURES = {
   client_aborted: "The caller left",
 };
 
-/** `streamed` is what a transcript heard of the reply. It is no async function, which would keep the call during the check. */
+/**
+ * `streamed` is what a transcript heard of the reply. This is not `async` on purpose: an async function keeps
+ * its arguments while it waits, so the whole call would stay in memory until its answer had been checked.
+ */
 export function observe(
   { call, execution: { last }, row }: CallEnded,
   streamed: string[] | null,

@@ -42,7 +42,7 @@ const WAITING = `
     ORDER BY id LIMIT ${PAGE}
   ) p ORDER BY p.id`;
 
-// The queue is counted only where that can matter.
+// The queue is counted only while a process is saturated, since only then may the judge give way.
 const SCOREBOARD = `
   SELECT * FROM splitlane.scoreboards, LATERAL (
     SELECT count(*) AS waiting, min(id::text COLLATE "C") AS oldest FROM splitlane.pairs

@@ -1,5 +1,6 @@
 -- Notes calls whose pairs are to come (`Opening` in pair-store.ts). Says whether those that were drawn will be judged,
--- which is decided here, before any of their answers is known. A process that is saturated gives a `busy_end`.
+-- which is decided here, before any of their answers is known. A process that is saturated gives a `busy_end`, until
+-- which the judge gives way to it (giving-way.ts).
 CREATE OR REPLACE FUNCTION open_pairs(
   organization uuid, test uuid, calls jsonb, at timestamptz, lease_end timestamptz, busy_end timestamptz DEFAULT NULL
 ) RETURNS boolean LANGUAGE plpgsql SET jit = off AS $$
