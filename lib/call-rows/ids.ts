@@ -1,5 +1,5 @@
 // A request's id is a version 7 UUID, which starts with the millisecond of its `created_at`.
-// So the primary key is the time index too.
+// So the primary key is the time index too. A shadow test's copy has the time at which it was queued, which can be earlier.
 import { randomUUID } from "node:crypto";
 
 function timePrefix(at: Date): string {

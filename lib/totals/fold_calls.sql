@@ -22,7 +22,10 @@ BEGIN
   -- OFFSET 0 keeps this a look-up for each id, whatever the planner believes of the table's size.
   calls := ARRAY(
     SELECT ROW(
-      r.created_at, r.cost_nanos, r.estimate_nanos, r.key_id, r.team_id, r.test_id, r.rollout_id,
+      -- Lists find a period's rows by the time in their ids. A copy gets its id when it is queued, and may be sent later.
+      CASE WHEN r.purpose <> 'shadow' THEN r.created_at
+        ELSE to_timestamp(('x' || left(replace(r.id::text, '-', ''), 12))::bit(48)::bigint / 1000.0) END,
+      r.cost_nanos, r.estimate_nanos, r.key_id, r.team_id, r.test_id, r.rollout_id,
       r.unit_digest, r.latency_ms, r.input_tokens, r.output_tokens, r.cache_read_tokens, r.success, r.outcome = 'client_aborted',
       r.fallback, r.purpose <> 'judge' AND r.test_id IN (SELECT id FROM splitlane.ab_tests WHERE organization_id = organization),
       r.served_model, r.variant_name, r.unit, CASE WHEN r.purpose = 'playground' THEN 'traffic' ELSE r.purpose::text END,
