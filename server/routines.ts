@@ -11,6 +11,7 @@ import { ENTRY_SQL } from "@/lib/gateway/recording/write-entries";
 import { MEASURED_METRICS } from "@/lib/metrics/built-in";
 import { PRIVACY_SQL } from "@/lib/privacy/sql-parts";
 import { QUALITY_SQL } from "@/lib/quality/sql-parts";
+import { SEARCH_SQL } from "@/lib/requests/sql-parts";
 import { codeOf } from "@/lib/system/error-code";
 import { metricSql } from "@/lib/totals/metric-sql";
 import { packagePath, packageVersion } from "./package-root";
@@ -22,6 +23,7 @@ export const SQL_PARTS: Record<string, string> = {
   ...EXCLUSION_SQL,
   ...PRIVACY_SQL,
   ...QUALITY_SQL,
+  ...SEARCH_SQL,
   ...metricSql(MEASURED_METRICS),
   tested_endpoints: TESTED_ENDPOINTS.map((path) => `'${path}'`).join(", "),
 };

@@ -32,14 +32,17 @@ async function fromTotals(org: Scope, filter: Filter, window: Window): Promise<P
   return rows.map((row) => ({ ...row, to: endOf(window.grain, row.from) }));
 }
 
-/** Newest first. The totals still count removed calls, so the rows are counted up to the end of the period that removal has reached. */
+/**
+ * Newest first. The totals still count the calls that retention has removed. So up to the end of the period that holds the
+ * newest of those, the rows themselves are counted.
+ */
 async function keptPeriods(org: Scope, filter: Filter): Promise<Period[]> {
   const { window } = filter;
   await foldTotals(org.services.sql, org.id);
   const removed = await removedUpTo(org);
   if (!removed || removed < window.from) return fromTotals(org, filter, window);
 
-  // Hourly totals are kept for all keys together, and not for each.
+  // Counting rows is slow, so that period is an hour where it can be. Old hourly totals are not kept by key or team.
   const grain = window.grain === "day" && !(filter.key_id ?? filter.team_id) ? "hour" : window.grain;
   const reached = { grain, from: window.from, to: endOf(grain, removed) };
   const whole = { ...window, from: endOf(window.grain, removed) };

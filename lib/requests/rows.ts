@@ -15,7 +15,7 @@ import type { RequestRow } from "./schema";
 export type StoredRequest = Omit<CallRow, "created_at"> & { created_at: Date };
 
 export type RowFilter = Partial<UsageFilter> & {
-  window?: Pick<Window, "from" | "to">;
+  window: Pick<Window, "from" | "to">;
   success?: boolean;
   search?: string;
   purposes?: readonly Purpose[] | undefined;
@@ -49,12 +49,12 @@ export function presentRequest(stored: StoredRequest): RequestRow {
  */
 const unindexed = (condition: string) => `coalesce(${condition}, false)`;
 
-/** `rows` is the SQL from FROM to the end of WHERE. */
+/** `rows` is the SQL from FROM to the end of WHERE. `$1` is the organization, and `$2` and `$3` bound the ids. */
 function matching(orgId: string, filter: RowFilter): { rows: string; where: Conditions } {
   const where = new Conditions()
     .and("organization_id = ?", orgId)
-    .and("id >= ?", filter.window && firstIdAt(filter.window.from))
-    .and("id < ?", filter.window && firstIdAt(filter.window.to))
+    .and("id >= ?", firstIdAt(filter.window.from))
+    .and("id < ?", firstIdAt(filter.window.to))
     .and(unindexed("lower(served_model) = lower(?)"), filter.model)
     .and(unindexed("key_id = ?"), filter.key_id)
     .and(unindexed("team_id = ?"), filter.team_id)
@@ -64,7 +64,7 @@ function matching(orgId: string, filter: RowFilter): { rows: string; where: Cond
     .and("success = ?", filter.success);
   const { search, source = "splitlane.requests" } = filter;
   const from = search
-    ? `splitlane.search_calls($1, ${where.param(Id.safeParse(search).data ?? null)}, ${where.param(storable(search))})`
+    ? `splitlane.search_calls($1, ${where.param(Id.safeParse(search).data ?? null)}, ${where.param(storable(search))}, $2, $3)`
     : source;
   return { rows: `FROM ${from} r WHERE ${where}`, where };
 }
