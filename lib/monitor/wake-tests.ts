@@ -1,4 +1,5 @@
-// A test's check rests while nothing about the test changes. This finds, in one statement, the tests of which something has.
+// The job `check_test` waits for up to an hour between runs. This job finds the tests that have changed meanwhile, in one
+// statement for all of them, and brings their checks forward.
 import type { Sql } from "@/lib/db/sql";
 import { LIVE_STATES, sqlForStates } from "@/lib/stored-tests/lifecycle";
 import { type Clock, msAfter } from "@/lib/system/clock";
@@ -8,7 +9,10 @@ import { WINDOW_MS } from "./outages";
 export const CHECK_EVERY_MS = 10_000;
 export const WHEN_BUSY_MS = 1000;
 
-/** What a check reads of a test. Each has an index that begins with these conditions. */
+/**
+ * The rows that a check reads of the test `t`, each found through an index. A table that the analysis comes to read must
+ * be added here, unless it is always written together with one of these.
+ */
 const SOURCES = [
   ...["variant_totals", "metric_sums", "score_sums", "scoreboards", "test_spend", "replays"].map(
     (table) => `${table} WHERE test_id = t.id`,
@@ -16,12 +20,16 @@ const SOURCES = [
   ...["exclusions", "active_periods"].map(
     (table) => `${table} WHERE organization_id = t.organization_id AND test_id = t.id`,
   ),
-  "pairs WHERE test_id = t.id AND state = 'open'",
-  "pairs WHERE test_id = t.id AND judgment_state = 'waiting'",
+  // The end of a judge's rest writes nothing, but takes the row out of this selection.
+  "scoreboards WHERE test_id = t.id AND judge_rests_until > $3",
+  // One pending pair is enough, since the check then repeats by itself until there is none.
+  "pairs WHERE test_id = t.id AND state = 'open' LIMIT 1",
+  "pairs WHERE test_id = t.id AND judgment_state = 'waiting' LIMIT 1",
 ];
 
-// PostgreSQL gives a row a new `xmin` each time that it is written, so a test's mark changes with any of its rows.
-// It also changes when calls leave the window in which an outage is looked for.
+// A test's mark is a checksum of its rows' `xmin`, which PostgreSQL changes each time that a row is written. The number
+// of its calls since `$2` is added, because an outage can also come to light when healthy calls leave the monitor's window.
+// A check is made due at `$1` if the mark differs from the one that its job has stored.
 const WAKE = `
   WITH live AS MATERIALIZED (
     SELECT id, organization_id, xmin AS version FROM splitlane.ab_tests WHERE ${sqlForStates(LIVE_STATES)}
@@ -32,7 +40,7 @@ const WAKE = `
   ), marks AS MATERIALIZED (
     SELECT t.id::text AS subject, coalesce(recent.calls, 0) + (
       SELECT sum(hashtext(version::text)) FROM (
-        SELECT t.version ${SOURCES.map((source) => `UNION ALL (SELECT xmin FROM splitlane.${source} LIMIT 1000)`).join(" ")}
+        SELECT t.version ${SOURCES.map((source) => `UNION ALL (SELECT xmin FROM splitlane.${source})`).join(" ")}
       ) versions
     ) AS mark
     FROM live t LEFT JOIN recent USING (id)
@@ -44,11 +52,14 @@ const WAKE = `
   )
   SELECT splitlane.schedule_job(kind, subject, organization_id, $1) FROM noted`;
 
-/** The job `wake_tests`. A process that takes checks only after `standByMs` has already waited so long for this job. */
+/**
+ * The job `wake_tests`. A gateway takes only jobs that are `standByMs` overdue. It has waited that long for this one, so
+ * the checks are dated back, or it would wait for them as long again.
+ */
 export async function wakeTests(sql: Sql, clock: Clock, standByMs: number): Promise<number> {
   const { metLock } = await foldAllTotals(sql);
   const now = clock.now();
-  await sql.query(WAKE, [msAfter(now, -standByMs), msAfter(now, -WINDOW_MS)]);
+  await sql.query(WAKE, [msAfter(now, -standByMs), msAfter(now, -WINDOW_MS), now]);
   // Whoever has the lock is likely folding, and the marks do not show that yet.
   return metLock ? WHEN_BUSY_MS : CHECK_EVERY_MS;
 }
