@@ -291,3 +291,28 @@ test("Analytics reads its groups a page at a time, and keeps its charts on the c
   await expect(page.getByText(first, { exact: true }).first()).toBeVisible();
   await inspect(page, "analytics-second-page");
 });
+
+test("Analytics says once that it is out of date, and leads back from a page that cannot be loaded", async ({
+  page,
+  org,
+  provider,
+  consoleErrors,
+}) => {
+  await org.addModels(provider.url, "openai", { large: {} });
+  await inParallel(51, 4, async (n) => (await org.addKey({ name: `Key ${n}` })).chat("large"));
+  await page.clock.install();
+  await page.goto("/analytics?group_by=key");
+  await expect(page.getByText("1–50 of 51")).toBeVisible();
+
+  await page.route("**/api/analytics?*", (route) =>
+    route.fulfill({ status: 400, json: { error: "Not now" } }),
+  );
+  await page.clock.fastForward(5000);
+  await expect(page.getByText("This may be out of date")).toHaveCount(1);
+  await button(page, "Next").click();
+  await expect(page.getByText("This could not be loaded")).toBeVisible();
+  await button(page, "Previous").click();
+  await expect(rowOf(page, "Usage by key", "Key ")).toHaveCount(50);
+  await page.close();
+  consoleErrors.length = 0;
+});

@@ -22,25 +22,28 @@ export const useAnalytics = (
   );
 
 interface Props {
+  /** The answer that the charts come from. */
+  firstPage: Analytics;
   grouping: Grouping;
   measures: Measure[];
   filter: Filter;
 }
 
-export function PagedGroups(props: Props) {
+export function PagedGroups({ firstPage, ...props }: Props) {
   const [offset, setOffset] = useState(0);
-  // The first page is the answer that the charts come from, which is kept fresh for them.
-  const query = useAnalytics(props.filter, props.grouping, offset, { live: offset > 0, keepPrevious: true });
+  const isLater = offset > 0;
+  const laterPage = useAnalytics(props.filter, props.grouping, offset, {
+    enabled: isLater,
+    live: true,
+    keepPrevious: true,
+  });
+  const table = ({ groups }: Analytics) => <GroupTable groups={groups} {...props} />;
   return (
-    <QueryView query={query}>
-      {({ groups, group_count }) => (
-        <>
-          <GroupTable groups={groups} {...props} />
-          {(group_count > PAGE_SIZE || offset > 0) && (
-            <Pagination offset={offset} limit={PAGE_SIZE} total={group_count} onChange={setOffset} />
-          )}
-        </>
+    <>
+      {isLater ? <QueryView query={laterPage}>{table}</QueryView> : table(firstPage)}
+      {(isLater || firstPage.group_count > PAGE_SIZE) && (
+        <Pagination offset={offset} limit={PAGE_SIZE} total={firstPage.group_count} onChange={setOffset} />
       )}
-    </QueryView>
+    </>
   );
 }

@@ -81,6 +81,7 @@ export function UsageReport({ analytics, grouping, filter }: Props) {
       >
         <PagedGroups
           key={JSON.stringify([grouping, filter])}
+          firstPage={analytics}
           grouping={grouping}
           measures={ALL_MEASURES}
           filter={filter}
