@@ -63,6 +63,7 @@ export async function listResults(
   test: TestRow,
   { variant, success, ...paging }: ResultsQuery,
 ): Promise<RequestPage> {
+  // Every day up to the end of today.
   const window = { ...windowOf("365d", org.services.clock.now().getTime()), from: new Date(0) };
   const source = await resultRowsOf(org, test, variant);
   return listByPeriods(

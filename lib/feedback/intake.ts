@@ -12,8 +12,8 @@ import type { FeedbackReply } from "./schema";
 /** With this many of an organization's items waiting, more get 429. */
 const MAX_WAITING_ITEMS = 2000;
 /**
- * After a batch with this many more items than requests, the database is left to calls for a multiple of the time that
- * it took. A request of one item costs less than a call, and needs no such rest.
+ * After a batch of this many items, the database is left to calls for a multiple of the time that it took. Each request's
+ * first item does not count, since a request of one item costs less than a call.
  */
 const BULK_ITEMS = 100;
 const REST_FACTOR = 3;

@@ -10,6 +10,7 @@ BEGIN
       ORDER BY run_at LIMIT wanted.count FOR UPDATE SKIP LOCKED
     ) j
   )
+  -- When nothing is due, EXISTS keeps the table from being read at all.
   UPDATE splitlane.jobs j SET run_at = lease_end, again_at = NULL, lease = gen_random_uuid(), attempts = attempts + 1
   FROM due WHERE j.kind = due.kind AND j.subject = due.subject AND EXISTS (SELECT FROM due)
   RETURNING j.*;

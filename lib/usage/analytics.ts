@@ -43,6 +43,7 @@ async function readGroups(
     where.values,
   );
   if (groups.length > 0 || query.offset === 0) return { groups, group_count: groups[0]?.group_count ?? 0 };
+  // A page past the end has no row to carry the count.
   return { ...(await readGroups(org, window, { ...query, limit: 1, offset: 0 })), groups: [] };
 }
 

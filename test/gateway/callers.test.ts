@@ -1,9 +1,12 @@
 import { AzureOpenAI } from "openai";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { MOCK_TEXT } from "../support/mock-answers";
-import { HELLO, twoVariants } from "../support/organization";
+import { HELLO, Organization, twoVariants } from "../support/organization";
+import { hasPostgres } from "../support/postgres";
 import { useProduct } from "../support/product";
+import { startGatewayBeside } from "../support/server";
 import { chatText, collect, failWith } from "../support/streams";
+import { inParallel } from "../support/wait";
 
 const product = useProduct();
 let org, app, provider;
@@ -137,3 +140,32 @@ test("each change to one of many models applies from the next call on", async ()
   expect(await served("d")).toBe("e");
   expect(await listed()).toEqual(["a", "claude", ..."defghij", "small", "Team/GPT 4", "z"]);
 });
+
+test.runIf(hasPostgres)(
+  "another gateway follows changes that are made at the same time, also to models that swap names",
+  async () => {
+    const other = await startGatewayBeside(product.server);
+    onTestFinished(() => other.remove());
+    const names = Array.from({ length: 24 }, (_, index) => `m${index}`);
+    const added = await org.addModels(
+      provider.url,
+      "openai",
+      Object.fromEntries(names.map((name) => [name, {}])),
+    );
+    const served = async (model) => (await app.at(other.url).chat(model)).body.model;
+    await inParallel(names.length / 2, 12, async (pair) => {
+      const [one, two] = names.slice(2 * pair);
+      for (const [model, from, to] of [
+        [one, one, `spare ${pair}`],
+        [two, two, one],
+        [one, `spare ${pair}`, two],
+      ]) {
+        await org.patch(`/models/${added[model].id}`, { name: to });
+        expect([await served(from), await served(to)]).toEqual([undefined, model]);
+      }
+    });
+
+    const stranger = await (await Organization.create(product.owner)).addKey();
+    expect((await stranger.at(other.url).chat("m0")).status).toBe(404);
+  },
+);

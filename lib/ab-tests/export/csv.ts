@@ -38,7 +38,7 @@ function csvCell(value: unknown): string {
   return value instanceof Dollars ? plainDollars(value.nanos) : quoted(JSON.stringify(value));
 }
 
-/** As RFC 4180 has it. csv-stringify takes four times as long, which is more than an export has to spare. */
+/** One line of RFC 4180. It is written by hand because csv-stringify takes four times as long. */
 export const csvLine = (cells: unknown[]): string => `${cells.map(csvCell).join(",")}\r\n`;
 
 /** One short query for each page, and at most one page ahead of the reader, so that calls never wait long. */

@@ -57,6 +57,7 @@ export async function loadConfig(
   const metrics = [...BUILT_IN_METRICS.filter(({ feedback }) => feedback), ...stored.metrics];
   const routing = routingOf(tests, prompts, promptsEnabled);
   const routed = new Map([...routing.tests, ...routing.shadows].map((test) => [test.id, test]));
+  // Routing has made most tests already, but without their dropped variants.
   const withEveryVariant = (test: LiveTest) =>
     (test.dropped_variants.length === 0 && routed.get(test.id)) || routedTest(test, prompts);
   const parts = withChanges(known, stored);

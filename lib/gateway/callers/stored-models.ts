@@ -5,7 +5,7 @@ import { groupBy } from "@/lib/values/group-by";
 
 export type StoredModel = Omit<Model, "created_at"> & { created_at: string };
 
-/** For each part's mark, its models by lookup name. */
+/** Each part's models by lookup name, under the part's mark: a text that changes whenever one of its models does. */
 export type ModelParts = ReadonlyMap<string, ReadonlyMap<string, StoredModel>>;
 
 export interface ModelChanges {
@@ -13,11 +13,12 @@ export interface ModelChanges {
   changed_models: (StoredModel & { part: number })[];
 }
 
+/** The last byte of an id is random, so the parts are about equal. */
 const PART = "get_byte(uuid_send(id), 15) % 64";
 
 /**
- * A common table expression. `$1` is the organization. PostgreSQL gives a row a new `xmin` each time that it is written,
- * so a part's mark changes with any of its models.
+ * Common table expressions. `$1` is the organization, and `$2` holds the marks that are known. A mark has a checksum of
+ * the rows' `xmin`, which PostgreSQL changes each time that a row is written.
  */
 export const MODEL_PARTS = `
   model_parts AS MATERIALIZED (
@@ -27,7 +28,7 @@ export const MODEL_PARTS = `
     SELECT part FROM model_parts WHERE mark <> ALL ($2::text[])
   )`;
 
-/** The columns of `ModelChanges`. `$2` holds the marks that are known. */
+/** The columns of `ModelChanges`. With no changed part, EXISTS saves reading the models a second time. */
 export const MODEL_CHANGES = `
   (SELECT coalesce(json_agg(p), '[]') FROM model_parts p) AS model_parts,
   (SELECT coalesce(json_agg(m), '[]') FROM (
@@ -35,6 +36,7 @@ export const MODEL_CHANGES = `
     WHERE organization_id = $1 AND EXISTS (SELECT FROM changed_parts) AND ${PART} = ANY (ARRAY(SELECT part FROM changed_parts))
   ) m) AS changed_models`;
 
+/** A part that has changed or lost its last model is not among `model_parts` under its old mark, and is dropped. */
 export function withChanges(known: ModelParts, { model_parts, changed_models }: ModelChanges): ModelParts {
   const changed = groupBy(changed_models, ({ part }) => part);
   return new Map(
