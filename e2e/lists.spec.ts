@@ -312,7 +312,7 @@ test("Analytics says once that it is out of date, and leads back from a page tha
   await button(page, "Next").click();
   await expect(page.getByText("This could not be loaded")).toBeVisible();
   await button(page, "Previous").click();
-  await expect(rowOf(page, "Usage by key", "Key ")).toHaveCount(50);
+  await expect(rowOf(page, "Usage by key", "Key ").getByRole("link")).toHaveCount(50);
   await page.close();
   consoleErrors.length = 0;
 });
