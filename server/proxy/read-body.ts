@@ -5,6 +5,7 @@ import { badRequest } from "@/lib/gateway/refusals/named-refusal";
 import { GatewayError, tryAgainShortly } from "@/lib/http/gateway-error";
 import type { MemoryClaim } from "@/lib/system/memory-budget";
 import { sumOf } from "@/lib/values/sum-of";
+import { LARGE_BODY_BYTES, turnToParse } from "./large-bodies";
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
 const STALLED_MS = 30_000;
@@ -81,6 +82,8 @@ export async function readBody(request: IncomingMessage, memory: MemoryClaim): P
     }
   }
   const size = sumOf(chunks, ({ length }) => length);
+  // The turn comes first, so that a body claims no more than its own size while it waits.
+  if (size > LARGE_BODY_BYTES) await turnToParse(size);
   if (size > SMALL_BODY_BYTES && !(await memory.resize(memoryToRead(size)))) throw noMemory();
   return Buffer.concat(chunks.splice(0));
 }
