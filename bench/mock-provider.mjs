@@ -87,7 +87,7 @@ createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
     if (request.url === "/v1/embeddings") return send(response, 200, vectors(body));
     const format = REPLIES[request.url];
     if (!format) return send(response, 404, Buffer.from("{}"));
-    const { usage = [230, 50] } = body;
+    const { tokens_used: usage = [230, 50] } = body;
     if (body.stream) return stream(response, format, body, usage);
     send(response, 200, Buffer.from(JSON.stringify(format.whole(body, textFor(body), usage))));
   });

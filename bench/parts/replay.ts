@@ -64,7 +64,12 @@ export async function replay({ path }) {
     if (early > 1) await sleep(early);
     const connection = idle.pop() ?? new Connection(target.url);
     replies.push(
-      call(connection, target, index, bodies({ bytes: 100 + 4 * usage[0], usage })(index % USERS)).then(
+      call(
+        connection,
+        target,
+        index,
+        bodies({ bytes: 100 + 4 * usage[0], tokens_used: usage })(index % USERS),
+      ).then(
         () => void idle.push(connection),
         (error) => error,
       ),
