@@ -12,7 +12,7 @@ import type { ReplySink } from "./providers/reply-sink";
 import { describeCall } from "./recording/describe-call";
 import { ExclusionCounter } from "./recording/exclusions";
 import { Recorder } from "./recording/recorder";
-import { badRequest } from "./refusals/named-refusal";
+import { callerLeft } from "./refusals/named-refusal";
 import { routeHeaders } from "./reply";
 
 export interface PipelineParts {
@@ -76,7 +76,7 @@ export async function send(
   sink: ReplySink | null,
 ): Promise<CallEnded> {
   try {
-    if (sink?.left) throw badRequest("The caller left before the call was sent", "caller_left");
+    if (sink?.left) throw callerLeft();
     const streamHeaders = (attempt: Attempt) => routeHeaders(attempt, call);
     const execution = await execute(outbound, call.plan, sink && { sink, streamHeaders });
     const entry = describeCall(call, execution, ticket);

@@ -9,13 +9,17 @@ const REST_MS_PER_MB = 1;
 
 const oneAtATime = pLimit(1);
 
-/** Resolves when a large body may be parsed. The next one waits for that, and then for a rest in which other calls go on. */
-export function turnToParse(bytes: number): Promise<void> {
+/**
+ * Resolves when a large body may be parsed. The turn is over once the event loop moves on, so the caller must parse
+ * without waiting for anything. The next turn comes after a rest, in which other calls go on.
+ */
+export function turnToParse(bytes: number): Promise<{ isOver: boolean }> {
   return new Promise((begin) => {
     void oneAtATime(async () => {
-      begin();
-      // The caller parses before the event loop's next turn, so the rest is counted from there.
+      const turn = { isOver: false };
+      begin(turn);
       await nextTurn();
+      turn.isOver = true;
       await sleep((REST_MS_PER_MB * bytes) / MB);
     });
   });

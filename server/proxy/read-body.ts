@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream/promises";
 import { SMALL_BODY_BYTES } from "@/lib/gateway/planning/call-request";
-import { badRequest } from "@/lib/gateway/refusals/named-refusal";
+import { badRequest, callerLeft } from "@/lib/gateway/refusals/named-refusal";
 import { GatewayError, tryAgainShortly } from "@/lib/http/gateway-error";
 import type { MemoryClaim } from "@/lib/system/memory-budget";
 import { sumOf } from "@/lib/values/sum-of";
@@ -51,6 +51,20 @@ function readInto(chunks: Buffer[], request: IncomingMessage, maxBytes: number):
   });
 }
 
+async function claimToParse(memory: MemoryClaim, size: number): Promise<void> {
+  if (!(await memory.resize(memoryToRead(size)))) throw noMemory();
+}
+
+/** The turn comes before the claim, so that a body takes only its own size while it waits. */
+async function claimInTurn(request: IncomingMessage, memory: MemoryClaim, size: number): Promise<void> {
+  // A body that did not say how long it is has been given more room than it needs.
+  await memory.resize(size, "upload");
+  const turn = await turnToParse(size);
+  if (request.socket.destroyed) throw callerLeft();
+  await claimToParse(memory, size);
+  if (turn.isOver) await turnToParse(size);
+}
+
 /** Claims memory for a body's bytes, reads them, and then claims what working on them can take. */
 export async function readBody(request: IncomingMessage, memory: MemoryClaim): Promise<Buffer> {
   const declared = Number(request.headers["content-length"] ?? 0);
@@ -82,8 +96,7 @@ export async function readBody(request: IncomingMessage, memory: MemoryClaim): P
     }
   }
   const size = sumOf(chunks, ({ length }) => length);
-  // The turn comes first, so that a body claims no more than its own size while it waits.
-  if (size > LARGE_BODY_BYTES) await turnToParse(size);
-  if (size > SMALL_BODY_BYTES && !(await memory.resize(memoryToRead(size)))) throw noMemory();
+  if (size > LARGE_BODY_BYTES) await claimInTurn(request, memory, size);
+  else if (size > SMALL_BODY_BYTES) await claimToParse(memory, size);
   return Buffer.concat(chunks.splice(0));
 }

@@ -16,3 +16,6 @@ export class NamedRefusal extends GatewayError {
 
 export const badRequest = (message: string, cause: RefusalCause = "invalid_request"): NamedRefusal =>
   new NamedRefusal(cause, "invalid_request", message);
+
+export const callerLeft = (): NamedRefusal =>
+  badRequest("The caller left before the call was sent", "caller_left");
