@@ -11,6 +11,7 @@ import { startTrickle } from "../trickle";
 
 const MB = 1024 * 1024;
 const HEAP = ["--max-old-space-size=512"];
+const FIFTY_BODIES = "Fifty 20 MB bodies at once";
 
 const appOf = (target) =>
   new Application(target.url, { key: target.headersOf(0).authorization.replace("Bearer ", "") });
@@ -30,7 +31,7 @@ async function sendLarge({ url, headersOf }, body) {
 const PRESSURES = {
   Nothing: () => () => sleep(3000, []),
 
-  "Fifty 20 MB bodies at once"(target) {
+  [FIFTY_BODIES](target) {
     const body = bodies({ bytes: 20 * MB })(0);
     return async () => {
       const replies = await inParallel(50, 50, () => sendLarge(target, body));
@@ -117,8 +118,8 @@ export async function pressure() {
   for (const [name, apply] of Object.entries(PRESSURES))
     rows.push(await measure(name, installation, providers, apply));
   // Node's own limit is far higher, so more large bodies are let in at once.
-  const [fifty, sendFifty] = Object.entries(PRESSURES).find(([each]) => each.startsWith("Fifty"));
-  rows.push(await measure(`${fifty}, default heap`, await startInstallation(), providers, sendFifty));
+  const roomy = await startInstallation();
+  rows.push(await measure(`${FIFTY_BODIES}, default heap`, roomy, providers, PRESSURES[FIFTY_BODIES]));
   const embedded = await startEmbedded(HEAP);
   for (const [name, apply] of Object.entries(PRESSURES).filter(([each]) => !each.includes("keys")))
     rows.push(await measure(`${name}, embedded`, embedded, providers, apply));

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { MemoryBudget } from "@/lib/system/memory-budget";
+import { until } from "../../test/support/wait";
 import { LARGE_BODY_BYTES } from "./large-bodies";
 import { readBody } from "./read-body";
 
@@ -59,7 +60,7 @@ async function endTogether({
   const headers = isChunked ? {} : { "content-length": String(SIZE) };
   const send = () => fetch(url, { method: "POST", headers, duplex: "half", body: body() });
   await Promise.allSettled(Array.from({ length: COUNT }, send));
-  await expect.poll(() => seen.length).toBe(COUNT);
+  await until("every body is read or refused", () => seen.length === COUNT);
   return seen;
 }
 
