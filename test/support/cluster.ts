@@ -1,10 +1,9 @@
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import { signUp } from "./dashboard-client";
-import { startMockProvider } from "./mock-provider";
 import { Organization } from "./organization";
 import { untilRecovered } from "./outages";
 import { startPostgres } from "./postgres";
-import { useProduct } from "./product";
+import { useMockProviders, useProduct } from "./product";
 import { QUICK_START, startGatewayBeside, startServer } from "./server";
 
 /** What `useProduct` gives, and two more `gateways`, each its own process, on the same database. */
@@ -22,7 +21,6 @@ export function useGateways() {
 export function useCluster({ ownClock } = {}) {
   const cluster = {};
   beforeAll(async () => {
-    cluster.provider = await startMockProvider();
     cluster.postgres = await startPostgres();
     const env = { DATABASE_URL: cluster.postgres.url };
     // Together, on an empty database, so that they race to migrate it.
@@ -35,13 +33,12 @@ export function useCluster({ ownClock } = {}) {
     cluster.owner = await signUp(cluster.dashboard.url);
   });
   beforeEach(async () => {
-    cluster.provider.reset();
     cluster.org = await Organization.create(cluster.owner);
   });
   afterAll(async () => {
-    await cluster.provider?.stop();
     await Promise.all([cluster.dashboard, ...(cluster.gateways ?? [])].map((server) => server?.remove()));
     await cluster.postgres?.remove();
   });
+  useMockProviders(cluster);
   return cluster;
 }

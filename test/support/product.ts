@@ -50,8 +50,23 @@ async function releaseShared() {
 }
 
 /**
- * Runs the product for the enclosing suite: `server`, its `owner`, a mock `provider`, and before each
- * test a new `org`. Any `database` will do unless one is named.
+ * Sets a new `suite.provider` for the suite's set-up and for each test. Copies and the judge go on after their test
+ * has ended, and a shared provider would show their calls to the next one.
+ */
+export function useMockProviders(suite) {
+  const started = [];
+  const startNext = async () => void started.push((suite.provider = await startMockProvider()));
+  beforeAll(startNext);
+  beforeEach(() => {
+    suite.provider.reset();
+    return startNext();
+  });
+  afterAll(() => Promise.all(started.map((provider) => provider.stop())));
+}
+
+/**
+ * Runs the product for the enclosing suite: `server`, its `owner`, and for each test a new `org` and
+ * a new mock `provider`. Any `database` will do unless one is named.
  *
  * Other files use the same server, so ask for `ownServer` to stop it or leave it damaged, and for
  * `ownClock` to call `passTime`. With settings, or on the embedded database, a suite has its own anyway.
@@ -60,19 +75,18 @@ export function useProduct({ database = DATABASES.at(-1), env, nodeArgs, ownServ
   const isShared = database === "postgres" && !(env || nodeArgs || ownServer || ownClock);
   const product = {};
   beforeAll(async () => {
-    product.provider = await startMockProvider();
     Object.assign(
       product,
       await (isShared ? takeShared() : startProduct(database, { env, nodeArgs, ownClock })),
     );
   });
   beforeEach(async () => {
-    product.provider.reset();
     product.org = await Organization.create(product.owner);
   });
   afterAll(async () => {
-    await product.provider?.stop();
     if (product.server) await (isShared ? releaseShared() : product.server.remove());
   });
+  // Last, so that the providers stop first, and the server has no open call to wait for.
+  useMockProviders(product);
   return product;
 }
