@@ -192,7 +192,8 @@ for (const { source, open, skip } of SOURCES) {
       });
       await appWith("main").chat("spare", { stream: true });
       await until("the new notice arrives", () => webhook.calls.some(({ body }) => body.test_id === id));
-      const old = webhook.calls.filter(({ body }) => body.test_id !== id);
+      // An alert about a budget names no test. It is new, since 0.1.0 had none, and may have come by now or not.
+      const old = webhook.calls.filter(({ body }) => body.test_id !== null && body.test_id !== id);
       expect(old.map(({ body }) => body.id)).toEqual([expected.undeliveredNotice.id]);
     });
 
