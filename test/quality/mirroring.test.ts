@@ -46,7 +46,8 @@ describe.each(DATABASES)("on the %s database, a shadow test", (database) => {
     await org.patch("/organization", { credit_balance: 50 });
     const key = await org.addKey({ budget: 10 });
     const running = await startShadow(org, { models: ["small", "other"], judge: { model: "JUDGE" } });
-    const replies = [...(await askAll(key, 30)), await ask(key, 1), await ask(key, 2, { user: undefined })];
+    // The call without a user goes first, since its pairs are not among those that can be waited for.
+    const replies = [await ask(key, 2, { user: undefined }), ...(await askAll(key, 30)), await ask(key, 1)];
     expect(replies.map(({ variant, headers }) => [variant, headers.get("x-nr-model")])).toEqual(
       Array(32).fill([null, "large"]),
     );
@@ -270,9 +271,10 @@ describe.each(DATABASES)("on the %s database, a shadow test", (database) => {
     const replies = [...(await askAll(app, 100)), ...(await askAll(app, 100))];
     const onLarge = replies.filter(({ variant }) => variant === "control").length;
     expect((await settled(org, all, onLarge)).pairs).toBe(onLarge);
-    await settled(org, half, 1);
-    const [{ requests, units }] = (await org.read(half)).metrics;
-    expect(requests).toBe(2 * units);
+    const { requests } = await until("each unit in the share has both of its calls", async () => {
+      const [control] = (await org.read(half)).metrics;
+      return control.units > 0 && control.requests === 2 * control.units && control;
+    });
     expect(requests).toBeLessThan(onLarge);
     expect((await org.read(live, "results")).total).toBe(200);
 

@@ -45,6 +45,15 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
       ({ payload }) => payload,
     );
 
+  /** The monitor may drop a challenger at any moment, so these fail only once `send` has made all their copies. */
+  async function failAtOnce(models, copies, send) {
+    const held = [];
+    for (const model of models) provider.on(model, (_call, response) => held.push(response));
+    await send();
+    await until("every copy has come", () => held.length === copies);
+    for (const response of held) respond(response, { error: { message: "Down" } }, 500);
+  }
+
   test("two processes together never pass the limit, and it goes on once the limit is raised", async () => {
     const second = await startGatewayBeside(server);
     try {
@@ -112,27 +121,22 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
   });
 
   test("with auto_pause, a harmful challenger is dropped and the others go on", async () => {
-    const fail = (_call, response) => respond(response, { error: { message: "Down" } }, 500);
-    provider.on("other", fail);
     const running = await startShadow(org, { models: ["small", "other"], goal: { auto_pause: true } });
-    await askAll(app, 60);
+    await failAtOnce(["other"], 60, () => askAll(app, 60));
     await settled(org, running, 120);
     await server.passTime(11_000);
     expect(await org.read(running)).toMatchObject({ status: "running", dropped_variants: ["other"] });
     provider.calls.length = 0;
-    provider.on("small", fail);
-    await askAll(app, 100, { from: 61 });
-    await settled(org, running, 220);
+    await failAtOnce(["small"], 60, () => askAll(app, 60, { from: 61 }));
+    await settled(org, running, 180);
     expect(provider.calls.filter(({ body }) => body.model === "other")).toEqual([]);
     await server.passTime(11_000);
     expect(await org.read(running)).toMatchObject({ status: "paused", dropped_variants: ["other", "small"] });
   });
 
   test("challengers that are dropped together each have their reason in the audit trail", async () => {
-    for (const model of ["small", "other"])
-      provider.on(model, (_call, response) => respond(response, { error: { message: "Down" } }, 500));
     const running = await startShadow(org, { models: ["small", "other"], goal: { auto_pause: true } });
-    await askAll(app, 60);
+    await failAtOnce(["small", "other"], 120, () => askAll(app, 60));
     await settled(org, running, 120);
     await server.passTime(11_000);
     const drops = (await org.read(running, "audit")).filter(({ action }) => action === "drop");
@@ -143,9 +147,8 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
   test("a burst of 429s drops no challenger, and an outage does, however few the units", async () => {
     const held = [];
     provider.on("small", (_call, response) => held.push(response));
-    provider.on("other", (_call, response) => respond(response, { error: { message: "Down" } }, 500));
     const running = await startShadow(org, { models: ["small", "other"], goal: { auto_pause: true } });
-    await askAll(app, 25, { user: "one" });
+    await failAtOnce(["other"], 25, () => askAll(app, 25, { user: "one" }));
     await until("every copy has come", () => held.length === 25);
     for (const response of held) respond(response, { error: { message: "Slow down" } }, 429);
     await settled(org, running, 25);

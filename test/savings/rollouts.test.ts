@@ -236,7 +236,7 @@ describe("saved so far", () => {
 
       const running = kind === "shadow" ? await startShadow(org) : await startCostTest(org);
       await inParallel(200, 8, send);
-      const { spend } = await settled(org, running, kind === "shadow" ? 150 : 0);
+      const { spend } = await settled(org, running, kind === "shadow" ? 200 : 0);
       await org.act(running, "complete", { winner: running.variants[1].name });
       let truth = -spend;
       for (let day = 0; day < 30; day++) {

@@ -102,7 +102,10 @@ export const replay = (org, { id }, lines) =>
     },
   );
 
-/** The analysis, once nothing is pending and it has at least so many pairs. */
+/**
+ * The analysis, once nothing is pending and it has at least so many pairs. A call becomes pending a moment after its
+ * reply, so name all the pairs that are to come, or the last of them may be missing.
+ */
 export const settled = (org, running, pairs = 0) =>
   until(`${pairs} pairs are counted and nothing is pending`, async () => {
     const analysis = await org.read(running, "analysis");
