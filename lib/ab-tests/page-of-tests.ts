@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { Prisma } from "@/lib/db/generated/browser";
 import { listConditions, pageWindow } from "@/lib/db/list-page";
+import { totalBeside } from "@/lib/db/page-total";
 import { TEST_KINDS } from "@/lib/metrics/scored";
 import type { Scope } from "@/lib/services/services";
 import { inStates, LIVE_STATES } from "@/lib/stored-tests/lifecycle";
@@ -44,7 +45,7 @@ export async function pageOfTests(org: Scope, query: TestsQuery): Promise<Page<A
   };
   const rows = await prisma.abTest.findMany({ where, orderBy: { id: "desc" }, ...pageWindow(query) });
   const tests = rows.map(asTestRow);
-  const total = await prisma.abTest.count({ where });
+  const total = await totalBeside(rows, query, () => prisma.abTest.count({ where }));
   if (verdicts) return { data: await withVerdicts(org, tests), total };
   const around = await readNeighbours(prisma, org.id, tests);
   return { data: tests.map((test) => presentTest(test, around)), total };

@@ -2,6 +2,7 @@ import { audit, auditCreation, auditEdit } from "@/lib/audit/record";
 import { Prisma } from "@/lib/db/generated/browser";
 import type { Model as ModelRow, Provider as ProviderRow } from "@/lib/db/generated/client";
 import { listConditions, pageWindow } from "@/lib/db/list-page";
+import { totalBeside } from "@/lib/db/page-total";
 import { ApiError, found } from "@/lib/http/api-error";
 import type { Actor } from "@/lib/organizations/actor";
 import { changeOrganization, ifTaken, sqlIn, type Transaction } from "@/lib/services/changes";
@@ -86,7 +87,8 @@ export async function pageOfModels(org: Actor, query: ModelsQuery): Promise<Page
     orderBy: { lookup_name: "asc" },
     ...pageWindow(query),
   });
-  return { data: rows.map((row) => present(org, book, row)), total: await prisma.model.count({ where }) };
+  const total = await totalBeside(rows, query, () => prisma.model.count({ where }));
+  return { data: rows.map((row) => present(org, book, row)), total };
 }
 
 const checkFallbacks = async (

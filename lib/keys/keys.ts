@@ -3,6 +3,7 @@ import { audit, auditCreation, auditEdit } from "@/lib/audit/record";
 import { dollars, listed, quoted } from "@/lib/audit/words";
 import type { Key as KeyRow, Prisma } from "@/lib/db/generated/client";
 import { listConditions, pageWindow } from "@/lib/db/list-page";
+import { totalBeside } from "@/lib/db/page-total";
 import { ApiError, found } from "@/lib/http/api-error";
 import type { Actor } from "@/lib/organizations/actor";
 import { requireTeam } from "@/lib/organizations/teams";
@@ -98,7 +99,8 @@ export async function pageOfKeys(org: Actor, query: KeysQuery): Promise<Page<Key
     org,
     rows.map(({ id }) => id),
   );
-  return { data: rows.map((row) => present(row, spend.get(row.id))), total: await key.count({ where }) };
+  const total = await totalBeside(rows, query, () => key.count({ where }));
+  return { data: rows.map((row) => present(row, spend.get(row.id))), total };
 }
 
 export const createKey = (org: Actor, draft: KeyDraft): Promise<NewKey> =>

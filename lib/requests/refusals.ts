@@ -1,6 +1,7 @@
 import { firstIdAt } from "@/lib/call-rows/ids";
 import { oldestRefusalAt } from "@/lib/values/refusal-expiry";
 import { Conditions } from "@/lib/db/conditions";
+import { countOf, totalBeside } from "@/lib/db/page-total";
 import type { RefusalRow } from "@/lib/gateway/refusals/describe-refusal";
 import type { Scope } from "@/lib/services/services";
 import type { RefusedCall, RefusedCallPage, RefusalsQuery } from "./schema";
@@ -34,14 +35,12 @@ export async function findRefusal(org: Scope, id: string): Promise<RefusedCall |
 export async function listRefusals(org: Scope, query: RefusalsQuery): Promise<RefusedCallPage> {
   const { sql } = org.services;
   const where = recentOf(org).and("key_id = ?", query.key_id).and("code = ?", query.cause);
-  const [counted] = await sql.query<{ total: number }>(
-    `SELECT count(*) AS total FROM splitlane.refusals WHERE ${where}`,
-    where.values,
-  );
+  const matching = `FROM splitlane.refusals WHERE ${where}`;
+  const filter = [...where.values];
   const rows = await sql.query<RefusalRow>(
-    `SELECT * FROM splitlane.refusals WHERE ${where} ORDER BY id DESC
-     LIMIT ${where.param(query.limit)} OFFSET ${where.param(query.offset)}`,
+    `SELECT * ${matching} ORDER BY id DESC LIMIT ${where.param(query.limit)} OFFSET ${where.param(query.offset)}`,
     where.values,
   );
-  return { data: rows.map(present), total: counted?.total ?? 0 };
+  const total = await totalBeside(rows, query, () => countOf(sql, matching, filter));
+  return { data: rows.map(present), total };
 }

@@ -2,6 +2,7 @@ import { CallRow } from "@/lib/call-rows/columns";
 import { firstIdAt } from "@/lib/call-rows/ids";
 import type { Purpose } from "@/lib/call-rows/schema";
 import { Conditions } from "@/lib/db/conditions";
+import { countOf } from "@/lib/db/page-total";
 import type { Scope } from "@/lib/services/services";
 import type { UsageFilter } from "@/lib/totals/schema";
 import type { Window } from "@/lib/totals/window";
@@ -69,13 +70,9 @@ function matching(orgId: string, filter: RowFilter): { rows: string; where: Cond
   return { rows: `FROM ${from} r WHERE ${where}`, where };
 }
 
-export async function countRows(org: Scope, filter: RowFilter): Promise<number> {
+export function countRows(org: Scope, filter: RowFilter): Promise<number> {
   const { rows, where } = matching(org.id, filter);
-  const [row] = await org.services.sql.query<{ total: number }>(
-    `SELECT count(*) AS total ${rows}`,
-    where.values,
-  );
-  return row?.total ?? 0;
+  return countOf(org.services.sql, rows, where.values);
 }
 
 export interface Paging {

@@ -1,4 +1,5 @@
 import { timeOfId } from "@/lib/call-rows/ids";
+import { countOf, totalBeside } from "@/lib/db/page-total";
 import type { Scope } from "@/lib/services/services";
 import { findVariant, type TestRow } from "@/lib/stored-tests/rows";
 import { openSample, READABLE } from "./open-sample";
@@ -34,7 +35,6 @@ export async function listSamples(
   const name = variant ? (findVariant(test, variant)?.name ?? variant) : null;
   const filter = [orgId, test.id, clock.now(), name, random ?? null];
   const rows = await sql.query<Row>(PAGE, [...filter, limit, offset]);
-  const [counted] = await sql.query<{ total: number }>(`SELECT count(*) AS total ${MATCHING}`, filter);
   return {
     data: rows.map(({ content_sealed, expires_at, ...row }) => ({
       ...row,
@@ -42,6 +42,6 @@ export async function listSamples(
       expires_at: expires_at.toISOString(),
       ...openSample(vault, content_sealed),
     })),
-    total: counted?.total ?? 0,
+    total: await totalBeside(rows, { limit, offset }, () => countOf(sql, MATCHING, filter)),
   };
 }
