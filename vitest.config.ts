@@ -18,6 +18,7 @@ export default defineConfig({
     // These only stop a test that is stuck. No test is about speed.
     testTimeout: 240_000,
     hookTimeout: 240_000,
+    expect: { poll: { timeout: 90_000 } },
     maxWorkers: 2,
     // A worker keeps its modules, and with them its server, from one file to the next.
     isolate: false,

@@ -36,4 +36,5 @@ test.each(Object.keys(LISTS))("a page of %s agrees with its total while the list
   const pages = await inParallel(ROWS, 4, async (index) => (await Promise.all([read(), add(index)]))[0]);
   expect(pages.filter(({ shown, total }) => shown !== total)).toEqual([]);
   await until("every row is listed", async () => (await read()).total === ROWS);
+  expect(await org.get(`${path}&limit=5`)).toMatchObject({ data: { length: 5 }, total: ROWS });
 });

@@ -30,7 +30,7 @@ test("the demo shows a judged shadow test, a rollout that saves, a paused harmfu
   await expect
     .poll(
       async () => (await org.get("/ab-tests")).map(({ status, verdict }) => `${status} ${verdict?.status}`),
-      { timeout: 90_000, interval: 500 },
+      { interval: 500 },
     )
     .toEqual(["running winner", "running collecting", "completed winner", "paused harmful"]);
   const [shadow] = await org.get("/ab-tests");

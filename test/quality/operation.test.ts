@@ -61,6 +61,7 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
       const short = { max_tokens: 5 };
       await Promise.all([askAll(app, 100, short), askAll(app.at(second.url), 100, { ...short, from: 101 })]);
       await paused(running);
+      await until("a skip is counted", async () => (await org.read(running, "analysis")).coverage.reasons[0]);
       const { spend, spend_stopped, coverage, pairs } = await settled(org, running);
       expect(spend).toBeLessThanOrEqual(0.004);
       expect(spend).toBeGreaterThan(0.0039);

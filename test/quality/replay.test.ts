@@ -197,6 +197,7 @@ describe.skipIf(!hasPostgres)("a replay that is interrupted", () => {
     const running = await startShadow(org, { spend_limit: 0.008 });
     await upload(org, running, questions(99));
     await until("it is paused", async () => (await org.read(running)).status === "paused");
+    await until("the batch that met the limit is stored", async () => (await progressOf(running)).sent > 32);
     const { spend, spend_stopped, pairs } = await org.read(running, "analysis");
     expect(spend_stopped).toBe("spend_limit");
     expect(spend).toBeLessThanOrEqual(0.008);

@@ -21,7 +21,7 @@ const product = useProduct();
 let org, provider, app;
 beforeEach(async () => {
   ({ org, provider } = product);
-  app = await furnishQuality(product, { judge: { timeout_ms: 1000 } });
+  app = await furnishQuality(product);
 });
 
 const judge = { model: "judge" };
@@ -90,6 +90,10 @@ test.each([
     // The rest of the answers are the same words, so that no margin is too tight for a judge that misses every loss.
     provider.on("small", answering("Clearly,", wrongWithin(0, 0.2)));
     provider.on("judge", script);
+    if (name === "times out") {
+      const [{ id }] = (await org.get("/models?search=judge")).data;
+      await org.patch(`/models/${id}`, { timeout_ms: 1000 });
+    }
     const running = await startShadow(org, {
       judge,
       goal: { safeguards: [{ metric: "judge_preference", margin: 0.1 }] },
@@ -110,8 +114,6 @@ test.each([
 );
 
 test("while a judge lags, the ties that needed no judge are not counted ahead of it", async () => {
-  const models = await org.get("/models");
-  await org.patch(`/models/${models.find(({ name }) => name === "judge").id}`, { timeout_ms: 100_000 });
   provider.on(
     "small",
     answering("Clearly,", (number) => number <= 30 || number % 4 !== 1),
