@@ -1,3 +1,4 @@
+import type { Paging } from "@/lib/values/fields";
 import type { Sql } from "./sql";
 
 /** `from` is the statement from its `FROM` on. */
@@ -12,7 +13,7 @@ export async function countOf(sql: Sql, from: string, values: unknown[]): Promis
  */
 export async function totalBeside(
   rows: unknown[],
-  { limit, offset }: { limit: number; offset: number },
+  { limit, offset }: Paging,
   count: () => Promise<number>,
 ): Promise<number> {
   const end = offset + rows.length;

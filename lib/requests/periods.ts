@@ -5,9 +5,10 @@ import { foldTotals } from "@/lib/totals/fold";
 import { type Grain, GRAIN_MS } from "@/lib/totals/schema";
 import { usageWhere } from "@/lib/totals/usage-totals";
 import type { Window } from "@/lib/totals/window";
+import type { Paging } from "@/lib/values/fields";
 import { sumOf } from "@/lib/values/sum-of";
 import { removedUpTo } from "./removed-rows";
-import { countRows, listRequestRows, type Paging, type RowFilter } from "./rows";
+import { countRows, listRequestRows, type RowFilter } from "./rows";
 import type { RequestPage, RequestRow } from "./schema";
 
 /** `countedAs` are the purposes under which the totals have these calls, if they are not the filter's `purpose`. */

@@ -6,7 +6,7 @@ import { countOf } from "@/lib/db/page-total";
 import type { Scope } from "@/lib/services/services";
 import type { UsageFilter } from "@/lib/totals/schema";
 import type { Window } from "@/lib/totals/window";
-import { Id } from "@/lib/values/fields";
+import { Id, type Paging } from "@/lib/values/fields";
 import { toDollars } from "@/lib/values/money";
 import { storable } from "@/lib/values/storable-text";
 import { mainFailure } from "./attempts";
@@ -73,11 +73,6 @@ function matching(orgId: string, filter: RowFilter): { rows: string; where: Cond
 export function countRows(org: Scope, filter: RowFilter): Promise<number> {
   const { rows, where } = matching(org.id, filter);
   return countOf(org.services.sql, rows, where.values);
-}
-
-export interface Paging {
-  limit: number;
-  offset: number;
 }
 
 /** Newest first. A `limit` of no more than there are lets the scan stop at the last match. */

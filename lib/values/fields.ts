@@ -37,6 +37,7 @@ export const Paging = z.object({
   limit: queryInteger(1, 1000, "must be an integer between 1 and 1000").default(100),
   offset: queryInteger(0, Number.MAX_SAFE_INTEGER, "must be a non-negative integer (0 or more)").default(0),
 });
+export type Paging = z.infer<typeof Paging>;
 
 export const pageOf = <Row extends z.ZodType>(row: Row) =>
   z.object({ data: z.array(row), total: z.number() });

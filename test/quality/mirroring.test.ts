@@ -14,6 +14,7 @@ import {
   settled,
   startShadow,
 } from "../support/quality";
+import { failing } from "../support/samples";
 import { useStrictProviders } from "../support/strict";
 import { inParallel, until } from "../support/wait";
 
@@ -114,7 +115,7 @@ describe.each(DATABASES)("on the %s database, a shadow test", (database) => {
       const before = await sendAll();
       const hanging = [];
       const script = {
-        fail: (_call, response) => respond(response, { error: { message: "Down" } }, 500),
+        fail: failing,
         "give 429": (_call, response) =>
           respond(response, { error: { message: "Slow down" } }, 429, { "retry-after": "60" }),
         hang: (_call, response) => hanging.push(response),
@@ -174,7 +175,7 @@ describe.each(DATABASES)("on the %s database, a shadow test", (database) => {
     const running = await startShadow(org);
     await app.post("/responses", { model: "large", input: "Hi", user: "u", tools: [{ type: "web_search" }] });
     await app.post("/responses", { model: "large", input: "Hi", user: "u", conversation: "conv_1" });
-    provider.on("large", (_call, response) => respond(response, { error: { message: "Down" } }, 500));
+    provider.on("large", failing);
     await ask(app, 1);
     const leaving = new AbortController();
     provider.on("large", () => leaving.abort());
@@ -189,7 +190,7 @@ describe.each(DATABASES)("on the %s database, a shadow test", (database) => {
 
     // A copy that fails tries no fallback.
     provider.reset();
-    provider.on("small", (_call, response) => respond(response, { error: { message: "Down" } }, 500));
+    provider.on("small", failing);
     await ask(app, 2);
     await settled(org, running, 1);
     expect((await org.read(running, "analysis")).coverage.share).toBe(0.2);
@@ -271,10 +272,13 @@ describe.each(DATABASES)("on the %s database, a shadow test", (database) => {
     const replies = [...(await askAll(app, 100)), ...(await askAll(app, 100))];
     const onLarge = replies.filter(({ variant }) => variant === "control").length;
     expect((await settled(org, all, onLarge)).pairs).toBe(onLarge);
-    const { requests } = await until("each unit in the share has both of its calls", async () => {
+    await until("each unit in the share has both of its calls", async () => {
       const [control] = (await org.read(half)).metrics;
-      return control.units > 0 && control.requests === 2 * control.units && control;
+      return control.units > 0 && control.requests === 2 * control.units;
     });
+    await settled(org, half, 1);
+    const [{ requests, units }] = (await org.read(half)).metrics;
+    expect(requests).toBe(2 * units);
     expect(requests).toBeLessThan(onLarge);
     expect((await org.read(live, "results")).total).toBe(200);
 

@@ -23,6 +23,7 @@ import {
   shownTo,
   startShadow,
 } from "../support/quality";
+import { failing } from "../support/samples";
 import { runCli, SECRET, startGatewayBeside } from "../support/server";
 import { until } from "../support/wait";
 
@@ -48,10 +49,10 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
   /** The monitor may drop a challenger at any moment, so these fail only once `send` has made all their copies. */
   async function failAtOnce(models, copies, send) {
     const held = [];
-    for (const model of models) provider.on(model, (_call, response) => held.push(response));
+    for (const model of models) provider.on(model, (call, response) => held.push([call, response]));
     await send();
     await until("every copy has come", () => held.length === copies);
-    for (const response of held) respond(response, { error: { message: "Down" } }, 500);
+    for (const [call, response] of held) failing(call, response);
   }
 
   test("two processes together never pass the limit, and it goes on once the limit is raised", async () => {
@@ -194,7 +195,7 @@ describe.skipIf(!hasPostgres)("a test that spends and stores", () => {
   });
 
   test("a replay waits while its judge rests", async () => {
-    provider.on("judge", (_call, response) => respond(response, { error: { message: "Down" } }, 500));
+    provider.on("judge", failing);
     const running = await startShadow(org, { judge });
     const lines = (from) => Array.from({ length: 20 }, (_, at) => ({ prompt: question(from + at) }));
     await replay(org, running, lines(1));

@@ -15,6 +15,7 @@ import {
   spread,
   startShadow,
 } from "../support/quality";
+import { failing } from "../support/samples";
 import { until } from "../support/wait";
 
 const product = useProduct();
@@ -59,7 +60,7 @@ test("the wins from an outage of the control hide no worse answers", async () =>
     goal: { safeguards: [{ metric: "judge_preference", margin: 0.1 }] },
   });
   await askAll(app, 200);
-  provider.on("large", (_call, response) => respond(response, { error: { message: "Down" } }, 500));
+  provider.on("large", failing);
   await askAll(app, 100, { from: 201 });
   const analysis = await settled(org, running, 300);
   expect(comparisonOf(analysis, "judge_preference").difference).toBeCloseTo(0.2, 2);

@@ -58,6 +58,7 @@ export function useMockProviders(suite) {
   const startNext = async () => void started.push((suite.provider = await startMockProvider()));
   beforeAll(startNext);
   beforeEach(() => {
+    // So that late calls no longer run the last test's scripts.
     suite.provider.reset();
     return startNext();
   });
